@@ -2,6 +2,7 @@ project(
   'gpuvet',
   'c',
   version: '0.1.0',
+  license: 'MIT',
   meson_version: '>=0.61',
   default_options: ['c_std=gnu11', 'warning_level=2', 'buildtype=debugoptimized'],
 )
@@ -60,7 +61,29 @@ core_dependency = declare_dependency(
   include_directories: includes,
   dependencies: dependencies,
 )
-executable('gpuvet', 'harness/cli/main.c', dependencies: core_dependency, install: true)
+program = executable('gpuvet', 'harness/cli/main.c', dependencies: core_dependency, install: true)
+
+# The program writes these, so a cross build has them only if it can run what it builds.
+if meson.can_run_host_binaries()
+  custom_target(
+    output: 'gpuvet.1',
+    command: [program, '--man-page'],
+    capture: true,
+    install: true,
+    install_dir: get_option('mandir') / 'man1',
+  )
+  custom_target(
+    output: 'gpuvet.bash',
+    command: [program, '--bash-completion'],
+    capture: true,
+    install: true,
+    install_dir: get_option('datadir') / 'bash-completion/completions',
+  )
+endif
+doc_folder = get_option('datadir') / 'doc/gpuvet'
+install_data('README.md', 'LICENSE', install_dir: doc_folder)
+install_subdir('docs', install_dir: doc_folder)
+install_subdir('results/expectations', install_dir: get_option('datadir') / 'gpuvet')
 
 subdir('tests/unit')
 subdir('tests/fuzz')

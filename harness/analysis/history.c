@@ -212,8 +212,7 @@ static void read_all(history *state, const vet_paths *paths, file_note *files) {
             VET_APPEND(order, (point){&files[i]});
         else
             json_array_append_new(json_object_get(state->answer, "skipped"),
-                                  json_pack("{s:o, s:o}", "file", vet_json_string(files[i].path),
-                                            "reason", vet_json_string(error.text)));
+                                  vet_skipped_file(files[i].path, &error));
     }
     if (order.items)
         qsort(order.items, order.count, sizeof(point), by_time);

@@ -68,6 +68,13 @@ static int add_to_text(const char *bytes, size_t count, void *text) {
     return 0;
 }
 
+json_t *vet_group_by(const json_t *array, const char *key) {
+    json_t *groups = json_object();
+    VET_JSON_EACH (item, array)
+        json_array_append(vet_json_array_at(groups, vet_json_text(item, key)), item);
+    return groups;
+}
+
 char *vet_json_format(const json_t *value) {
     vet_text text = {0};
     // Fifteen digits print 0.1 as 0.1, and read back as a number that prints the same again.

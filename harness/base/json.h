@@ -59,6 +59,9 @@ void vet_json_copy_key(json_t *to, const json_t *from, const char *key);
 // The first object of an array whose `key` is `text`, borrowed; or NULL.
 json_t *vet_json_find(const json_t *array, const char *key, const char *text);
 
+// The objects of an array by the text under `key`: a new object of arrays, in order of appearance.
+json_t *vet_group_by(const json_t *array, const char *key);
+
 // Indented text that ends in a newline; the caller frees it.
 char *vet_json_format(const json_t *value);
 void vet_json_print(const json_t *value);

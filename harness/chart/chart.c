@@ -74,7 +74,8 @@ void vet_charts_make(vet_charts *charts, const vet_sources *sources) {
     };
     for (size_t kind = 0; kind < VET_COUNT(of_one_file); kind++)
         for (size_t i = sources->files.count; i-- > 0;)
-            of_one_file[kind](charts, &sources->files.items[i]);
+            if (!sources->files.items[i].brief)
+                of_one_file[kind](charts, &sources->files.items[i]);
     vet_chart_machines(charts, sources);
     vet_chart_comparison(charts, sources);
     vet_chart_history(charts, sources);

@@ -1,6 +1,8 @@
 #include "chart/sources.h"
 
 #include "analysis/history.h"
+#include "analysis/outliers.h"
+#include "analysis/scores.h"
 #include "results/document.h"
 #include "results/folder.h"
 
@@ -19,13 +21,6 @@ const char *vet_source_model(const vet_source *source, const json_t *result) {
     const char *model = vet_json_text(vet_source_device(source, result), "model");
     const char *id = vet_json_text(result, "device");
     return *model ? model : *id ? id : "no device";
-}
-
-json_t *vet_group_by(const json_t *array, const char *key) {
-    json_t *groups = json_object();
-    VET_JSON_EACH (item, array)
-        json_array_append(vet_json_array_at(groups, vet_json_text(item, key)), item);
-    return groups;
 }
 
 // Whether this is the first time that `seen` meets these three texts.
@@ -94,10 +89,7 @@ static bool read_files(vet_sources *sources, const json_t *paths, vet_error *err
                 json_object_del(run, "host_samples_s");
     }
     vet_paths_clear(&found);
-    return ok && (sources->files.count > 0 ||
-                  vet_fail(error, "no result file could be read in %s%s",
-                           json_string_value(json_array_get(paths, 0)),
-                           json_array_size(paths) > 1 ? " or the others" : ""));
+    return ok && (sources->files.count > 0 || vet_fail_none_read(paths, error));
 }
 
 static int by_time(const void *a, const void *b) {
@@ -229,6 +221,24 @@ bool vet_sources_read(vet_sources *sources, const json_t *paths, vet_error *erro
     return find_history(sources, error);
 }
 
+void vet_sources_find_fleet(vet_sources *sources) {
+    json_t *roster = json_object();
+    VET_EACH (source, sources->files)
+        vet_roster_add(roster, source->document, source->path);
+    if (json_object_size(roster) >= VET_FEWEST_ALIKE)
+        sources->fleet = vet_outliers_find(roster, 0);
+    json_decref(roster);
+    json_t *in_full = json_object();
+    for (int named = 1; named >= 0; named--)
+        VET_JSON_EACH (machine, json_object_get(sources->fleet, "machines"))
+            if (vet_json_flag(machine, "named") == named &&
+                json_object_size(in_full) < VET_MOST_IN_FULL)
+                json_object_set(in_full, vet_json_text(machine, "name"), machine);
+    VET_EACH (source, sources->files)
+        source->brief = sources->fleet && !json_object_get(in_full, vet_source_machine(source));
+    json_decref(in_full);
+}
+
 void vet_sources_clear(vet_sources *sources) {
     VET_EACH (source, sources->files) {
         free(source->path);
@@ -241,5 +251,6 @@ void vet_sources_clear(vet_sources *sources) {
     json_decref(sources->skipped);
     json_decref(sources->comparison);
     json_decref(sources->history);
+    json_decref(sources->fleet);
     *sources = (vet_sources){0};
 }

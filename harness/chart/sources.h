@@ -3,7 +3,7 @@
 
 #include "base/json.h"
 
-enum { VET_MAX_SOURCES = 1000, VET_MAX_RIVALS = 6 };
+enum { VET_MAX_SOURCES = 1000, VET_MAX_RIVALS = 6, VET_MOST_IN_FULL = 6 };
 
 typedef struct {
     char *path;
@@ -12,6 +12,7 @@ typedef struct {
     json_t *results; // the document's, and with the status "unfinished" those that it only planned
     json_t *latest;  // those of `results` that no later file of the same machine has again
     bool rival;      // one of the few that are drawn against each other
+    bool brief;      // of a large fleet, and without charts and tables of its own
 } vet_source;
 
 typedef struct {
@@ -23,11 +24,15 @@ typedef struct {
     const vet_source *base, *new;
 
     json_t *history; // NULL unless a machine has three files
+    json_t *fleet;   // the outliers; NULL until they are asked for, and under three machines
 } vet_sources;
 
 // `paths` names files and folders. Clear the sources, whatever the outcome.
 bool vet_sources_read(vet_sources *sources, const json_t *paths, vet_error *error);
 void vet_sources_clear(vet_sources *sources);
+
+// Sets `fleet`, and each file's `brief`.
+void vet_sources_find_fleet(vet_sources *sources);
 
 const char *vet_source_machine(const vet_source *source);
 
@@ -43,6 +48,3 @@ static inline bool vet_is_benchmark(const json_t *result) {
 static inline bool vet_is_on_one_side(const json_t *entry) {
     return vet_json_is(entry, "verdict", "added") || vet_json_is(entry, "verdict", "removed");
 }
-
-// The objects of an array by the text under `key`: a new object of arrays, in order of appearance.
-json_t *vet_group_by(const json_t *array, const char *key);

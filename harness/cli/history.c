@@ -6,6 +6,7 @@
 #include "cli/verdict.h"
 #include "report/progress.h"
 #include "report/table.h"
+#include "results/folder.h"
 
 static void add_level(vet_table *table, const json_t *side, bool times) {
     double level = vet_json_real(side, "level");
@@ -102,9 +103,7 @@ static vet_exit run(const json_t *given) {
     VET_JSON_EACH (skipped, json_object_get(history, "skipped"))
         vet_notice("passed over: %s", vet_json_text(skipped, "reason"));
     bool ok = history && (!paths || vet_json_real(history, "files_read") > 0 ||
-                          vet_fail(&error, "no result file could be read in %s%s",
-                                   json_string_value(json_array_get(paths, 0)),
-                                   json_array_size(paths) > 1 ? " or the others" : ""));
+                          vet_fail_none_read(paths, &error));
     if (ok && vet_wants_json(given))
         vet_json_print(history);
     else if (ok)

@@ -1,5 +1,6 @@
 #include "cli/cli.h"
 
+#include "cli/manual.h"
 #include "report/progress.h"
 #include "report/table.h"
 #include "version.h"
@@ -13,20 +14,20 @@ static const vet_cli_command *const commands[] = {
     &vet_command_run,     &vet_command_conform,  &vet_command_devices, &vet_command_list,
     &vet_command_doctor,  &vet_command_selftest, &vet_command_stress,  &vet_command_emit,
     &vet_command_compare, &vet_command_ab,       &vet_command_history, &vet_command_export,
-    &vet_command_chart,   &vet_command_report,
+    &vet_command_chart,   &vet_command_report,   &vet_command_fleet,   &vet_command_outliers,
 };
 
 static void print_overview(void) {
-    puts("gpuvet runs the same workloads through every GPU API, checks each answer, and times "
-         "those\n"
-         "that are right.\n\nusage: gpuvet COMMAND [FLAG]...\n");
+    vet_print_wrapped(0, 0, "gpuvet %s.\n\nusage: gpuvet COMMAND [FLAG]...\n\n", vet_cli_purpose);
     for (size_t i = 0; i < VET_COUNT(commands); i++)
         vet_print_wrapped(2, 10, "%-10s%.*s", commands[i]->name,
                           (int)strcspn(commands[i]->summary, "\n"), commands[i]->summary);
-    puts("\n`gpuvet COMMAND --help` lists a command's flags, and `gpuvet --version` the version.\n"
-         "Exit status: 0 all passed, 1 a finding, 2 bad usage or input, 3 something could not run "
-         "or be\n"
-         "written, 4 too little evidence to judge.");
+    puts("\n`gpuvet COMMAND --help` lists a command's flags, and `gpuvet --version` the version.");
+    vet_text statuses = {0};
+    for (size_t i = 0; i < VET_COUNT(vet_exit_meanings); i++)
+        vet_text_add(&statuses, "%s %zu %s", i > 0 ? "," : "", i, vet_exit_meanings[i]);
+    vet_print_wrapped(0, 0, "Exit status:%s.", statuses.data);
+    free(statuses.data);
 }
 
 static const vet_cli_command *find_command(const char *name, vet_error *error) {
@@ -49,6 +50,14 @@ static vet_exit dispatch(int count, char **words) {
     }
     if (vet_same(words[1], "--version")) {
         printf("gpuvet %s (%s)\n", VET_VERSION, VET_COMMIT);
+        return VET_EXIT_PASS;
+    }
+    if (vet_same(words[1], "--man-page")) {
+        vet_cli_print_man_page(commands, VET_COUNT(commands));
+        return VET_EXIT_PASS;
+    }
+    if (vet_same(words[1], "--bash-completion")) {
+        vet_cli_print_completion(commands, VET_COUNT(commands));
         return VET_EXIT_PASS;
     }
     vet_error error;

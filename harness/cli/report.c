@@ -46,6 +46,7 @@ static vet_exit run(const json_t *given) {
     VET_JSON_EACH (reason, sources.skipped)
         vet_notice("passed over: %s", json_string_value(reason));
     if (ok) {
+        vet_sources_find_fleet(&sources);
         char *page = vet_page_make(&sources, &error);
         if (*error.text)
             vet_notice("the report has no charts: %s", error.text);
@@ -67,7 +68,8 @@ const vet_cli_command vet_command_report = {
     .name = "report",
     .operands = "FILE|DIR...",
     .summary = "Write result files as one HTML page that needs no other file.\n"
-               "Of two files, the first is the baseline. Three or more also give a history.",
+               "Of two files, the first is the baseline. Three or more also give a history,\n"
+               "or a view of the fleet if they are of as many machines.",
     .options = {options},
     .run = run,
 };

@@ -16,12 +16,6 @@ static void add_differences(vet_text *out, const json_t *differences) {
     }
 }
 
-static void add_percent(vet_text *out, double percent) {
-    char words[48];
-    VET_SET(words, "%+.1f%%", percent);
-    vet_html_number(out, percent, words);
-}
-
 static void add_entry(vet_text *out, const json_t *entry) {
     const char *verdict = vet_json_text(entry, "verdict");
     const char *tone = vet_comparison_is_finding(entry)                            ? "bad"
@@ -32,8 +26,8 @@ static void add_entry(vet_text *out, const json_t *entry) {
              vet_json_text(entry, "target"), tone, verdict);
     vet_html_seconds(out, entry, "base_s");
     vet_html_seconds(out, entry, "new_s");
-    add_percent(out,
-                json_object_get(entry, "ratio") ? 100 * (vet_json_real(entry, "ratio") - 1) : NAN);
+    vet_html_percent(
+        out, json_object_get(entry, "ratio") ? 100 * (vet_json_real(entry, "ratio") - 1) : NAN);
     vet_html(out, "<td class=remarks>%s\n", vet_json_text(entry, "reason"));
 }
 
@@ -71,7 +65,7 @@ static void add_change(vet_text *out, const json_t *change) {
              vet_json_text(change, "target"), vet_json_text(change, "machine"));
     vet_html_seconds(out, json_object_get(change, "before"), "level");
     vet_html_seconds(out, after, "level");
-    add_percent(out, vet_json_real(change, "change_percent"));
+    vet_html_percent(out, vet_json_real(change, "change_percent"));
     vet_html(out, "<td class=remarks>%s%s%s", label, *label ? ", " : "",
              vet_json_text(after, "started"));
     add_differences(out, json_object_get(change, "differences"));

@@ -48,6 +48,12 @@ void vet_html_seconds(vet_text *out, const json_t *object, const char *key) {
     vet_html_number(out, seconds, vet_label_seconds(seconds).text);
 }
 
+void vet_html_percent(vet_text *out, double percent) {
+    char words[48];
+    VET_SET(words, "%+.1f%%", percent);
+    vet_html_number(out, percent, words);
+}
+
 const char *vet_html_tone(const json_t *result) {
     const char *status = vet_json_text(result, "status");
     if (vet_json_flag(result, "unexpected_pass"))

@@ -14,6 +14,7 @@ void vet_html_table_end(vet_text *out);
 // A cell that shows `words` and sorts by `value`; empty if that is NAN.
 void vet_html_number(vet_text *out, double value, const char *words);
 void vet_html_seconds(vet_text *out, const json_t *object, const char *key);
+void vet_html_percent(vet_text *out, double percent);
 
 // The class that colours a result's status.
 const char *vet_html_tone(const json_t *result);

@@ -76,6 +76,7 @@ static const struct {
     const char *charts; // the kinds that come first in it
     void (*add)(vet_text *out, const vet_sources *sources);
 } sections[] = {
+    {"fleet", "Fleet", "", vet_page_fleet},
     {"machines", "Machines and devices", "", vet_page_machines},
     {"charts", "Charts", "backends phases sweep crossover roofline"},
     {"benchmarks", "Benchmarks", "", vet_page_benchmarks},

@@ -60,7 +60,7 @@ static void add_status(vet_text *out, const vet_sources *sources, const vet_sour
 static json_t *latest_of_kind(const vet_source *source, bool benchmarks) {
     json_t *results = json_array();
     VET_JSON_EACH (result, source->latest)
-        if (vet_is_benchmark(result) == benchmarks)
+        if (!source->brief && vet_is_benchmark(result) == benchmarks)
             json_array_append(results, result);
     return results;
 }

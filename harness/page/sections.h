@@ -27,5 +27,8 @@ const char *vet_page_status(const json_t *result);
 void vet_page_comparison(vet_text *out, const vet_sources *sources);
 void vet_page_history(vet_text *out, const vet_sources *sources);
 
+// fleet.c
+void vet_page_fleet(vet_text *out, const vet_sources *sources);
+
 // pictures.c
 void vet_page_pictures(vet_text *out, const vet_sources *sources);

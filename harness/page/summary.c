@@ -2,6 +2,7 @@
 #include "page/sections.h"
 
 #include "analysis/compare.h"
+#include "analysis/outliers.h"
 #include "base/units.h"
 #include "chart/chart.h"
 
@@ -57,8 +58,9 @@ static const char *plural(size_t count) {
     return count == 1 ? "" : "s";
 }
 
-static void add_headline(vet_text *out, tally count) {
-    bool bad = count.failed || count.drivers || count.worse || count.surprises;
+// `outliers` is the fleet's headline, or NULL if no machine stands out.
+static void add_headline(vet_text *out, tally count, const char *outliers) {
+    bool bad = outliers || count.failed || count.drivers || count.worse || count.surprises;
     bool doubtful = count.incomplete || count.passed == 0 || count.unchecked || count.flaky;
     vet_text_add(out, "<header id=verdict class=%s><p class=brand>gpuvet report</p><h1>",
                  bad        ? "bad"
@@ -70,6 +72,8 @@ static void add_headline(vet_text *out, tally count) {
         vet_text_add(out, "%zu driver%s failed to start", count.drivers, plural(count.drivers));
     else if (count.worse)
         vet_text_add(out, "%zu result%s got worse", count.worse, plural(count.worse));
+    else if (outliers)
+        vet_text_add(out, "%s", outliers);
     else if (count.surprises)
         vet_text_add(out, "%zu expected failure%s passed", count.surprises,
                      plural(count.surprises));
@@ -121,9 +125,14 @@ static void list_failures(vet_text *out, const vet_sources *sources, size_t coun
 
 void vet_page_verdict(vet_text *out, const vet_sources *sources) {
     tally count = count_all(sources);
-    add_headline(out, count);
+    char *fleet = sources->fleet ? vet_outliers_headline(sources->fleet) : NULL;
+    add_headline(out, count,
+                 json_array_size(json_object_get(sources->fleet, "outliers")) > 0 ? fleet : NULL);
     if (count.failed || count.surprises)
         list_failures(out, sources, count.failed + count.surprises);
+    if (fleet)
+        vet_html(out, "<p><a href=\"#fleet\">In the fleet</a>, %s.</p>\n", fleet);
+    free(fleet);
     if (count.drivers)
         vet_text_add(out, "<p><a href=\"#machines\">Drivers that failed to start</a>: %zu.</p>\n",
                      count.drivers);
@@ -222,7 +231,7 @@ void vet_page_machines(vet_text *out, const vet_sources *sources) {
     const vet_source *shown = NULL;
     for (size_t i = sources->files.count; i-- > 0;) {
         const vet_source *source = &sources->files.items[i];
-        if ((!is_current(source) && source != sources->base) ||
+        if (source->brief || (!is_current(source) && source != sources->base) ||
             (shown && same_member(shown, source, "machine") &&
              same_member(shown, source, "targets") && same_member(shown, source, "missing")))
             continue;

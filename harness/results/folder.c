@@ -65,3 +65,14 @@ void vet_paths_clear(vet_paths *paths) {
     free(paths->items);
     *paths = (vet_paths){0};
 }
+
+json_t *vet_skipped_file(const char *path, const vet_error *cause) {
+    return json_pack("{s:o, s:o}", "file", vet_json_string(path), "reason",
+                     vet_json_string(cause->text));
+}
+
+bool vet_fail_none_read(const json_t *paths, vet_error *error) {
+    return vet_fail(error, "no result file could be read in %s%s",
+                    json_string_value(json_array_get(paths, 0)),
+                    json_array_size(paths) > 1 ? " or the others" : "");
+}

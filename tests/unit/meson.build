@@ -6,6 +6,7 @@ foreach name : [
   'merge',
   'metrics',
   'plan',
+  'scores',
   'sensors',
   'standards',
   'steps',

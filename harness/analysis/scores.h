@@ -1,0 +1,24 @@
+// How much slower each of some like devices is than the rest, and how much chance could explain.
+// docs/fleets.md has the rule in words.
+#pragma once
+
+#include "base/stats.h"
+
+enum { VET_FEWEST_ALIKE = 3 };
+
+typedef struct {
+    size_t device, work; // indices; a device has at most one time for a work
+    double time_s;
+} vet_timing;
+
+typedef VET_LIST(vet_timing) vet_timings;
+
+// Natural logarithms of ratios.
+typedef struct {
+    size_t works; // that enough devices have a time for. The rest means nothing if there are none
+    double slower;
+    double chance; // the most of `slower` that the scatter of the devices could explain
+} vet_score;
+
+// A score for each device, which the caller frees. It reorders the timings.
+vet_score *vet_scores_find(vet_timings *timings, size_t devices);

@@ -1,0 +1,276 @@
+#include "cli/cli.h"
+
+#include "base/files.h"
+#include "base/units.h"
+#include "fleet/job.h"
+#include "fleet/round.h"
+#include "fleet/slurm.h"
+#include "report/progress.h"
+#include "report/table.h"
+#include "results/expectations.h"
+#include "results/folder.h"
+#include "select/options.h"
+#include "select/selection.h"
+#include "supervise/interrupt.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <sys/file.h>
+#include <time.h>
+#include <unistd.h>
+
+static const double usual_wait_s = 3600;
+
+static const vet_option options[] = {
+    {"partition", "NAME", VET_OPTION_TEXT, "every node of this partition"},
+    {"nodes", "LIST", VET_OPTION_TEXT, "these nodes, such as 'gpu[01-16],gpu20'"},
+    {"output", "DIR", VET_OPTION_TEXT,
+     "a folder that the nodes share (results/fleet-TIME); nodes with a result there do not run "
+     "again"},
+    {"wait", "SECONDS", VET_OPTION_DURATION,
+     "after this, cancel the jobs and call their nodes late (1h)", 1, 31536000},
+    {"sbatch", "FLAG", VET_OPTION_REPEATED, "one more for sbatch, as in --sbatch=--account=lab"},
+    {"program", "FILE", VET_OPTION_TEXT, "gpuvet on the nodes, if it is not where this one is"},
+    {"dry-run", "", VET_OPTION_SWITCH, "print the job script"},
+    {0},
+};
+
+static const vet_option record_options[] = {
+    {"label", "TEXT", VET_OPTION_LABEL, "stored with each node's results"},
+    {"expect", "FILE", VET_OPTION_REPEATED, "failures that are known, and are no finding"},
+    {0},
+};
+
+static void add_flag(vet_text *words, const char *name, const json_t *value) {
+    char *flag =
+        json_is_true(value)
+            ? vet_format("--%s", name)
+            : vet_format("--%s=%s", name,
+                         json_is_string(value) ? json_string_value(value)
+                                               : vet_label_exact(json_number_value(value)).text);
+    vet_text_add_shell_word(words, flag);
+    free(flag);
+}
+
+// The flags and cases that go on to `run`, without the flags among the words of `except`.
+static char *run_words(const json_t *given, const char *except) {
+    const vet_option *const tables[] = {vet_work_options, vet_target_options, vet_run_options,
+                                        record_options};
+    vet_text words = {0};
+    for (size_t i = 0; i < VET_COUNT(tables); i++) {
+        for (const vet_option *option = tables[i]; option->name; option++) {
+            const json_t *value = json_object_get(given, option->name);
+            if (!value || vet_has_word(except, option->name))
+                continue;
+            if (!json_is_array(value))
+                add_flag(&words, option->name, value);
+            VET_JSON_EACH (item, value)
+                add_flag(&words, option->name, item);
+        }
+    }
+    const json_t *cases = json_object_get(given, "operands");
+    VET_JSON_EACH (name, cases) {
+        vet_text_add(&words, "%s", name_index == 0 ? " --" : "");
+        vet_text_add_shell_word(&words, json_string_value(name));
+    }
+    return vet_text_take(&words);
+}
+
+// A slip should cost one message, and not a job on every node.
+static bool check_request(const json_t *given, vet_error *error) {
+    if (!vet_option_text(given, "partition") && !vet_option_text(given, "nodes"))
+        return vet_fail(error, "fleet needs --partition NAME or --nodes LIST");
+    VET_JSON_EACH (flag, json_object_get(given, "sbatch"))
+        if (json_string_value(flag)[0] != '-')
+            return vet_fail(error, "--sbatch: '%.100s' is no flag; write --sbatch=--NAME=VALUE",
+                            json_string_value(flag));
+    vet_selection selection;
+    json_t *rules = vet_selection_read(&selection, given, "core", error)
+                        ? vet_expectations_read(json_object_get(given, "expect"), error)
+                        : NULL;
+    bool ok = rules;
+    json_decref(rules);
+    vet_selection_clear(&selection);
+    return ok;
+}
+
+static char *choose_folder(const json_t *given) {
+    char usual[64];
+    time_t now = time(NULL);
+    strftime(usual, sizeof usual, "results/fleet-%Y-%m-%dT%H-%M-%SZ", gmtime(&now));
+    const char *named = vet_option_text(given, "output");
+    char *folder = vet_format("%s", named ? named : usual);
+    for (size_t end = strlen(folder); end > 1 && folder[end - 1] == '/';)
+        folder[--end] = '\0';
+    return folder;
+}
+
+static char *absolute(const char *here, const char *path) {
+    return *path == '/' ? vet_format("%s", path) : vet_format("%s/%s", here, path);
+}
+
+static char *make_script(const json_t *given, const char *here, const char *folder) {
+    // A bundle needs its launcher.
+    const char *program = vet_option_text(given, "program");
+    program = program ? program : getenv("GPUVET_NAME");
+    char *own = vet_file_follow("/proc/self/exe");
+    char *words = run_words(given, "");
+    char *place = absolute(here, folder);
+    char *script = vet_job_script(program ? program : own, words, here, place);
+    free(place);
+    free(words);
+    free(own);
+    return script;
+}
+
+static bool has_results(const char *folder) {
+    vet_error ignored;
+    vet_paths found = {0};
+    json_t *paths = json_pack("[s]", folder);
+    bool any = vet_result_files_find(paths, &found, &ignored) && found.count > 0;
+    vet_paths_clear(&found);
+    json_decref(paths);
+    return any;
+}
+
+// A folder serves one request, or the results that are kept would answer another. Returns a
+// descriptor that keeps a second fleet out, or -1.
+static int claim_folder(const json_t *given, const char *folder, vet_error *error) {
+    char *path = vet_format("%s/.request", folder);
+    char *words = run_words(given, "timeout expect");
+    char *earlier = vet_file_read(path, 1 << 20, NULL, error);
+    bool ok = vet_same(earlier, words) || !has_results(folder) ||
+              vet_fail(error, "%s has the results of %s%.500s%s; choose another --output", folder,
+                       earlier ? "`gpuvet run" : "another command", earlier ? earlier : "",
+                       earlier ? "`" : "");
+    int lock = ok ? open(path, O_RDWR | O_CREAT | O_CLOEXEC, 0666) : -1;
+    // Some cluster file systems have no locks.
+    if (lock >= 0 && flock(lock, LOCK_EX | LOCK_NB) != 0 && errno == EWOULDBLOCK)
+        ok = vet_lack(error, "another gpuvet fleet is using %s", folder);
+    else if (ok && (lock < 0 || ftruncate(lock, 0) != 0 ||
+                    !vet_write_all(lock, words, strlen(words)) || fsync(lock) != 0))
+        ok = vet_lack(error, "cannot write %s: %s", path, strerror(errno));
+    if (!ok && lock >= 0)
+        close(lock);
+    free(earlier);
+    free(words);
+    free(path);
+    return ok ? lock : -1;
+}
+
+static void print_nodes(const json_t *nodes, size_t gathered) {
+    vet_table table = {"llrrl"};
+    vet_table_titles(&table, "node|status|passed|failed");
+    VET_JSON_EACH (node, nodes) {
+        vet_table_row(&table);
+        vet_table_cell(&table, VET_PLAIN, "%s", vet_json_text(node, "name"));
+        vet_table_cell(&table, vet_node_has_result(node) ? VET_PLAIN : VET_BAD, "%s",
+                       vet_json_text(node, "status"));
+        const char *const counts[] = {"passed", "failed"};
+        for (size_t i = 0; i < VET_COUNT(counts); i++) {
+            double count = vet_json_real(node, counts[i]);
+            vet_table_cell(&table, i == 1 && count > 0 ? VET_BAD : VET_PLAIN, "%s",
+                           json_object_get(node, "file") ? vet_label_exact(count).text : "");
+        }
+        vet_table_cell(&table, VET_PLAIN, "%s", vet_json_text(node, "reason"));
+    }
+    size_t all = json_array_size(nodes);
+    vet_table_line(&table, VET_BOLD, "results from %zu of %zu node%s", gathered, all,
+                   all == 1 ? "" : "s");
+    vet_table_print(&table);
+}
+
+static vet_exit conclude(const vet_round *round, bool as_json) {
+    json_t *answer = json_pack("{s:s, s:i, s:s, s:[]}", "format", "gpuvet-fleet", "version", 1,
+                               "folder", round->folder, "nodes");
+    json_t *nodes = json_object_get(answer, "nodes");
+    size_t gathered = 0;
+    bool finding = false;
+    const char *name;
+    json_t *node;
+    json_object_foreach (round->nodes, name, node) {
+        json_object_del(node, "down");
+        json_array_append(nodes, node);
+        gathered += vet_node_has_result(node);
+        finding |= vet_json_real(node, "failed") > 0;
+    }
+    bool missing = gathered < json_array_size(nodes);
+    if (as_json)
+        vet_json_print(answer);
+    else
+        print_nodes(nodes, gathered);
+    json_decref(answer);
+    vet_text folder = {0};
+    vet_text_add_shell_word(&folder, round->folder);
+    if (gathered > 0)
+        vet_notice("`gpuvet outliers%s` compares the nodes", folder.data);
+    if (missing)
+        vet_notice("the same command with --output%s runs only the missing ones", folder.data);
+    free(folder.data);
+    vet_interrupt_deliver();
+    return finding ? VET_EXIT_FINDING : missing ? VET_EXIT_UNAVAILABLE : VET_EXIT_PASS;
+}
+
+static vet_exit gather(const json_t *given, const char *here, const char *folder,
+                       const char *script) {
+    vet_error error;
+    char *place = absolute(here, folder);
+    char *script_path = vet_format("%s/job.sh", place);
+    vet_round round = {
+        .partition = vet_option_text(given, "partition"),
+        .list = vet_option_text(given, "nodes"),
+        .folder = folder,
+        .script_path = script_path,
+        .sbatch_flags = json_object_get(given, "sbatch"),
+        .wait_s = vet_option_number(given, "wait", usual_wait_s),
+    };
+    vet_interrupt_catch();
+    vet_slurm_prepare();
+    round.nodes = vet_slurm_nodes(round.partition, round.list, &error);
+    int lock = round.nodes && vet_file_prepare(script_path, &error)
+                   ? claim_folder(given, folder, &error)
+                   : -1;
+    bool ok = lock >= 0 && vet_file_replace(script_path, script, strlen(script), &error);
+    if (lock >= 0 && !ok)
+        error.unavailable = true;
+    if (ok)
+        vet_round_run(&round);
+    vet_exit status = ok ? conclude(&round, vet_wants_json(given)) : vet_cli_refuse(&error);
+    if (lock >= 0)
+        close(lock);
+    json_decref(round.nodes);
+    free(script_path);
+    free(place);
+    return status;
+}
+
+static vet_exit run(const json_t *given) {
+    vet_error error;
+    if (!check_request(given, &error))
+        return vet_cli_refuse(&error);
+    char *here = get_current_dir_name();
+    if (!here) {
+        vet_lack(&error, "cannot find the working folder: %s", strerror(errno));
+        return vet_cli_refuse(&error);
+    }
+    char *folder = choose_folder(given);
+    char *script = make_script(given, here, folder);
+    vet_exit status = VET_EXIT_PASS;
+    if (vet_json_flag(given, "dry-run"))
+        fputs(script, stdout);
+    else
+        status = gather(given, here, folder, script);
+    free(script);
+    free(folder);
+    free(here);
+    return status;
+}
+
+const vet_cli_command vet_command_fleet = {
+    .name = "fleet",
+    .operands = "[CASE]...",
+    .summary = "Run a suite on each node of a Slurm cluster, and gather a result file from each.",
+    .options = {options, vet_work_options, vet_target_options, vet_run_options, record_options,
+                vet_format_options},
+    .run = run,
+};

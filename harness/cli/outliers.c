@@ -1,0 +1,84 @@
+#include "cli/cli.h"
+
+#include "analysis/outliers.h"
+#include "analysis/scores.h"
+#include "report/progress.h"
+#include "report/table.h"
+#include "results/folder.h"
+
+static void print_groups(const json_t *answer) {
+    vet_table table = {"lrrl"};
+    vet_table_titles(&table, "model|devices|compared|named if slower by");
+    VET_JSON_EACH (group, json_object_get(answer, "groups")) {
+        vet_table_row(&table);
+        vet_table_cell(&table, VET_PLAIN, "%s", vet_json_text(group, "model"));
+        vet_table_cell(&table, VET_PLAIN, "%.0f", vet_json_real(group, "devices"));
+        vet_table_cell(&table, VET_PLAIN, "%.0f", vet_json_real(group, "devices_compared"));
+        if (json_object_get(group, "limit_percent"))
+            vet_table_cell(&table, VET_PLAIN, "%.1f%%", vet_json_real(group, "limit_percent"));
+        else
+            vet_table_cell(&table, VET_DOUBTFUL, "no time is common to %d devices",
+                           VET_FEWEST_ALIKE);
+    }
+    vet_table_line(&table, VET_PLAIN, "%s", "");
+    vet_table_print(&table);
+}
+
+static void print_findings(const json_t *answer) {
+    const json_t *findings = json_object_get(answer, "outliers");
+    vet_table table = {"llll"};
+    if (json_array_size(findings) > 0)
+        vet_table_titles(&table, "machine|devices|finding|reason");
+    VET_JSON_EACH (finding, findings) {
+        char *devices = vet_outlier_devices(finding);
+        vet_table_row(&table);
+        vet_table_cell(&table, VET_PLAIN, "%s", vet_json_text(finding, "machine"));
+        vet_table_cell(&table, VET_PLAIN, "%s", devices);
+        vet_table_cell(&table, VET_BAD, "%s", vet_json_text(finding, "kind"));
+        vet_table_cell(&table, VET_PLAIN, "%s", vet_json_text(finding, "reason"));
+        free(devices);
+    }
+    VET_JSON_EACH (machine, json_object_get(answer, "machines"))
+        if (!vet_json_flag(machine, "complete"))
+            vet_table_line(&table, VET_DOUBTFUL, "the run of %s is not complete: %s",
+                           vet_json_text(machine, "name"), vet_json_text(machine, "file"));
+    char *headline = vet_outliers_headline(answer);
+    vet_table_line(&table, VET_BOLD, "%s", headline);
+    free(headline);
+    vet_table_print(&table);
+}
+
+static vet_exit run(const json_t *given) {
+    vet_error error;
+    const json_t *paths = json_object_get(given, "operands");
+    json_t *answer = paths || vet_fail(&error, "outliers needs a folder of result files")
+                         ? vet_outliers_of_files(paths, vet_json_real(given, "threshold"), &error)
+                         : NULL;
+    VET_JSON_EACH (skipped, json_object_get(answer, "skipped"))
+        vet_notice("passed over: %s", vet_json_text(skipped, "reason"));
+    bool ok = answer && (json_array_size(json_object_get(answer, "machines")) > 0 ||
+                         vet_fail_none_read(paths, &error));
+    if (ok && vet_wants_json(given)) {
+        vet_json_print(answer);
+    } else if (ok) {
+        print_groups(answer);
+        print_findings(answer);
+    }
+    bool named = json_array_size(json_object_get(answer, "outliers")) > 0;
+    json_decref(answer);
+    return !ok ? vet_cli_refuse(&error) : named ? VET_EXIT_FINDING : VET_EXIT_PASS;
+}
+
+static const vet_option options[] = {
+    {"threshold", "PERCENT", VET_OPTION_NUMBER, "the least slowness that matters (5)", 0.01, 1000},
+    {0},
+};
+
+const vet_cli_command vet_command_outliers = {
+    .name = "outliers",
+    .operands = "DIR...",
+    .summary = "Name the machines that are wrong, slow or equipped unlike their like.\n"
+               "It reads the latest result file of each machine, and exits with 1 if it names any.",
+    .options = {options, vet_format_options},
+    .run = run,
+};

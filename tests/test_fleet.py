@@ -1,0 +1,163 @@
+"""gpuvet fleet, against a real Slurm."""
+
+import json
+import os
+import re
+import signal
+import subprocess
+import tempfile
+from pathlib import Path
+
+import pytest
+
+from cluster import NODES, Cluster, wait_until
+from driver import PROGRAM, ROOT, load
+from fabricate import AWKWARD
+
+QUICK = ("saxpy", "--backend", "cpu", "--size", "tiny", "--budget", "0")
+BOTH = ("fleet", *QUICK, "--partition", "both", "--output", "out")
+
+
+@pytest.fixture(scope="module")
+def cluster():
+    # munged wants a short path to its socket, through folders that anyone may enter.
+    with tempfile.TemporaryDirectory(dir="/tmp") as folder, Cluster(Path(folder)) as started:
+        os.chmod(folder, 0o755)
+        started.start()
+        yield started
+
+
+@pytest.fixture
+def slurm(cluster):
+    yield cluster
+    cluster.reset()
+
+
+def nodes(gpuvet, slurm, *words, **options):
+    ran = gpuvet(*words, "--format", "json", env=slurm.env, **options)
+    return {node["name"]: node for node in json.loads(ran.stdout)["nodes"]}
+
+
+def statuses(found):
+    return [found[node]["status"] for node in NODES]
+
+
+def program(gpuvet, script):
+    """Flags that put some lines of shell before gpuvet on the nodes."""
+    path = gpuvet.folder / "wrapper"
+    path.write_text(f"#!/bin/sh\n{script}\nexec '{PROGRAM}' \"$@\"\n")
+    path.chmod(0o755)
+    return "--program", "./wrapper"
+
+
+def test_both_nodes_are_gathered_and_text_stays_text(gpuvet, slurm):
+    gpuvet.folder /= "it's $(touch ran) %j \\ é"
+    gpuvet.folder.mkdir()
+    label = "\n#SBATCH --nodes=9\n".join(AWKWARD)
+    folder = "-out `touch ran` %N \"\n"
+    found = nodes(gpuvet, slurm, "fleet", *QUICK, "--nodes", "n[1-2]", f"--output={folder}",
+                  "--label", label, "--sbatch=--comment=two words")
+    assert statuses(found) == ["done", "done"]
+    for name, node in found.items():
+        document = load(gpuvet.folder / node["file"])
+        assert (document["machine"]["name"], document["label"]) == (name, label)
+        assert [result["status"] for result in document["results"]] == ["pass"]
+    assert os.listdir(gpuvet.folder) == [folder]
+    jobs = [slurm("scontrol", "show", "job", found[node]["job"]) for node in NODES]
+    assert all("NumCPUs=2" in job and "Comment=two words" in job for job in jobs)
+    assert ["TresPerNode=gres:gpu:2" in job.replace("/gpu", ":gpu") for job in jobs] == [True, False]
+    assert "0 of 2 machines stand out" in gpuvet("outliers", ".").stdout
+
+
+def test_a_drained_node_is_named_and_later_runs_alone(gpuvet, slurm):
+    slurm.drain("n2", "fan | broken")
+    ran = gpuvet(*BOTH, env={**slurm.env, "SQUEUE_STATES": "failed"}, status=3)
+    assert re.search(r"n2 +down +drained: fan \| broken\nresults from 1 of 2", ran.stdout)
+    assert "2 of 2: n1 done" in ran.stderr
+    first = load(gpuvet.folder / "out/n1.json")
+    assert first["complete"] and not (gpuvet.folder / "out/n2.json").exists()
+
+    slurm.reset()
+    (gpuvet.folder / "out/n2.json").write_text("{cut off")
+    found = nodes(gpuvet, slurm, *BOTH, "--timeout", "500")
+    assert statuses(found) == ["kept", "done"] and "job" not in found["n1"]
+    assert load(gpuvet.folder / "out/n1.json") == first
+    assert (gpuvet.folder / "out/n2.json.old").read_text() == "{cut off"
+    assert "choose another --output" in gpuvet(*BOTH, "--seed", "2", env=slurm.env, status=2).stderr
+
+
+def test_a_busy_node_is_late_and_only_its_own_job_is_cancelled(gpuvet, slurm):
+    slurm.occupy("n2")
+    found = nodes(gpuvet, slurm, "fleet", "--nodes", "n2", "--wait", "1", status=3)
+    assert found["n2"]["status"] == "late" and "had not started" in found["n2"]["reason"]
+    assert slurm.states() == ["RUNNING"]
+
+
+def test_a_node_that_goes_down_meanwhile_is_not_waited_for(gpuvet, slurm):
+    slurm.occupy("n2")
+    with gpuvet.start("fleet", "--nodes", "n2", "--wait", "100", env=slurm.env) as fleet:
+        wait_until(lambda: "PENDING" in slurm.states())
+        slurm.drain("n2", "hot")
+        assert re.search("n2 +down +draining: hot", fleet.communicate()[0])
+    assert fleet.returncode == 3 and slurm.states() == ["RUNNING"]
+
+
+def test_ctrl_c_cancels_the_jobs(gpuvet, slurm):
+    stuck = program(gpuvet, "exec sleep 600")
+    with gpuvet.start(*BOTH, *stuck, env=slurm.env, start_new_session=True) as fleet:
+        wait_until(lambda: slurm.states() == ["RUNNING"] * 2, slurm.log)
+        second = gpuvet(*BOTH, env=slurm.env, status=3)
+        os.killpg(fleet.pid, signal.SIGINT)
+        assert fleet.communicate()[0].count("cancelled") == 2
+    assert fleet.returncode == -signal.SIGINT and "another gpuvet fleet" in second.stderr
+    wait_until(lambda: not slurm.states(), slurm.log)
+
+
+def test_a_wrong_node_is_a_finding_and_a_lacking_one_has_failed(gpuvet, slurm):
+    faulty = program(gpuvet, 'shift; [ "$SLURMD_NODENAME" = n1 ] && flag=--inject=flip || '
+                             'flag=--device=cpu,absent; set -- run $flag "$@"')
+    found = nodes(gpuvet, slurm, *BOTH, *faulty, status=1)
+    assert statuses(found) == ["done", "failed"] and found["n1"]["failed"] == 1
+    assert "--device absent: no target matches" in found["n2"]["reason"]
+    found = nodes(gpuvet, slurm, *BOTH, "--program", "/not/there", status=1)
+    assert statuses(found) == ["kept", "failed"] and "/not/there" in found["n2"]["reason"]
+
+
+def test_a_job_that_slurm_refuses_is_named(gpuvet, slurm):
+    found = nodes(gpuvet, slurm, *BOTH, "--sbatch=--constraint=none", status=3)
+    assert statuses(found) == ["failed"] * 2 and "Invalid feature" in found["n1"]["reason"]
+
+
+@pytest.mark.parametrize("words, message", [
+    ("", "needs --partition NAME or --nodes LIST"), ("--partition gpus", "no node in 'gpus'"),
+    ("--nodes n[1-3]", "has no node 'n3'"), ("--nodes n2 --partition first", "has no node 'n2'"),
+    ("--nodes n1 saxpi", "saxpy"), ("--nodes n1 --expect none.txt", "none.txt"),
+    ("--nodes n1 --sbatch lab", "is no flag")])
+def test_a_slip_is_refused_before_any_job(gpuvet, cluster, words, message):
+    assert message in gpuvet("fleet", *words.split(), env=cluster.env, status=2).stderr
+    assert os.listdir(gpuvet.folder) == []
+
+
+def test_without_slurm_a_dry_run_still_prints_the_script(gpuvet):
+    none = {"PATH": str(gpuvet.folder)}
+    assert "needs Slurm's commands" in gpuvet(*BOTH, env=none, status=3).stderr
+    script = gpuvet(*BOTH, "--dry-run", env=none).stdout
+    assert os.listdir(gpuvet.folder) == [] and "--exclusive" in script
+    (gpuvet.folder / "out").mkdir()
+    subprocess.run(["sh", "-c", script], env={**os.environ, "SLURMD_NODENAME": "a b;c"}, check=True)
+    assert load(gpuvet.folder / "out/a b;c.json")["machine"]["name"] == "a b;c"
+
+
+def test_the_recipe_for_ssh(gpuvet):
+    """With an ssh that runs the command here, on a small case."""
+    text = (ROOT / "docs" / "fleets.md").read_text()
+    recipe = re.search(r"## Without Slurm.*?```sh\n(.*?)```", text, re.S)[1]
+    ssh = gpuvet.folder / "ssh"
+    ssh.write_text(f'#!/bin/sh\nshift 2\nexec sh -c "$* {" ".join(QUICK)}"\n')
+    ssh.chmod(0o755)
+    (gpuvet.folder / "gpuvet").symlink_to(PROGRAM)
+    (gpuvet.folder / "hosts.txt").write_text("one\ntwo\n")
+    ran = subprocess.run(["sh", "-c", recipe], cwd=gpuvet.folder, text=True,
+                         env={**os.environ, "PATH": f"{gpuvet.folder}:{os.environ['PATH']}"},
+                         stdout=subprocess.PIPE, check=True)
+    assert "0 of 2 machines stand out" in ran.stdout
