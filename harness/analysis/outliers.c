@@ -32,6 +32,7 @@ static json_t *check_speed(json_t *roster, const json_t *devices, size_t group_i
                            double threshold_percent) {
     vet_score *scores = score(devices);
     vet_numbers limits = {0};
+    double slowest_percent = 0;
     VET_JSON_EACH (device, devices) {
         const vet_score *own = &scores[device_index];
         vet_json_set_real(device, "group", (double)group_index);
@@ -44,6 +45,7 @@ static json_t *check_speed(json_t *roster, const json_t *devices, size_t group_i
         vet_json_set_real(device, "slower_percent", slower_percent);
         vet_json_set_real(device, "limit_percent", limit_percent);
         VET_APPEND(limits, limit_percent);
+        slowest_percent = fmax(slowest_percent, slower_percent);
         if (slower_percent > limit_percent)
             vet_roster_name(vet_roster_machine_of(roster, device), device, "slower",
                             "%.1f%% slower than its like, over %zu result%s", slower_percent,
@@ -54,8 +56,10 @@ static json_t *check_speed(json_t *roster, const json_t *devices, size_t group_i
     vet_json_copy_key(group, json_array_get(devices, 0), "kind");
     vet_json_set_real(group, "devices", (double)json_array_size(devices));
     vet_json_set_real(group, "devices_compared", (double)limits.count);
-    if (limits.count > 0)
+    if (limits.count > 0) {
+        vet_json_set_real(group, "slowest_percent", slowest_percent);
         vet_json_set_real(group, "limit_percent", vet_median(limits.items, limits.count));
+    }
     free(limits.items);
     free(scores);
     return group;

@@ -7,19 +7,24 @@
 #include "results/folder.h"
 
 static void print_groups(const json_t *answer) {
-    vet_table table = {"lrrl"};
-    vet_table_titles(&table, "model|devices|compared|named if slower by");
+    vet_table table = {"lrrrr"};
+    bool too_few = false;
+    vet_table_titles(&table, "model|devices|compared|slowest|limit");
     VET_JSON_EACH (group, json_object_get(answer, "groups")) {
         vet_table_row(&table);
         vet_table_cell(&table, VET_PLAIN, "%s", vet_json_text(group, "model"));
         vet_table_cell(&table, VET_PLAIN, "%.0f", vet_json_real(group, "devices"));
         vet_table_cell(&table, VET_PLAIN, "%.0f", vet_json_real(group, "devices_compared"));
-        if (json_object_get(group, "limit_percent"))
-            vet_table_cell(&table, VET_PLAIN, "%.1f%%", vet_json_real(group, "limit_percent"));
-        else
-            vet_table_cell(&table, VET_DOUBTFUL, "no time is common to %d devices",
-                           VET_FEWEST_ALIKE);
+        too_few |= !json_object_get(group, "limit_percent");
+        if (!json_object_get(group, "limit_percent"))
+            continue;
+        vet_table_cell(&table, VET_PLAIN, "%+.1f%%", vet_json_real(group, "slowest_percent"));
+        vet_table_cell(&table, VET_PLAIN, "%+.1f%%", vet_json_real(group, "limit_percent"));
     }
+    if (too_few)
+        vet_table_line(&table, VET_DOUBTFUL,
+                       "speeds are compared only where %d like devices did the same work",
+                       VET_FEWEST_ALIKE);
     vet_table_line(&table, VET_PLAIN, "%s", "");
     vet_table_print(&table);
 }

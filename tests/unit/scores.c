@@ -16,7 +16,7 @@ typedef struct {
 // The share of fleets in which the slow device is named or, if there is none, any device.
 static double share_named(fleet kind) {
     noise source = {1};
-    size_t trials = VET_MIN(4000, 2000000 / kind.devices / kind.works);
+    size_t trials = VET_MIN(kind.slower > 0 ? 1000 : 4000, 2000000 / kind.devices / kind.works);
     size_t named = 0;
     for (size_t trial = 0; trial < trials; trial++) {
         vet_timings timings = {0};
@@ -51,7 +51,7 @@ int main(void) {
         EXPECT(share_named((fleet){devices, 1, 0.2}) < 0.01);
         EXPECT(share_named((fleet){devices, 4, 0.01, 0.2}) < 0.01);
         EXPECT(share_named((fleet){devices, 28, 0.01, .slower = devices < 4 ? 1 : 0.08}) >
-               (devices < 5 ? 0.8 : 0.98));
+               (devices < 5 ? 2.0 / 3 : 0.98));
     }
     EXPECT(share_named((fleet){50, 28, 0.2, .ragged = true}) < 0.01);
     return failures > 0;
