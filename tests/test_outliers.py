@@ -5,26 +5,7 @@ import random
 
 import pytest
 
-from fabricate import BACKENDS
-from made import document, result, save
-
-
-def node(name, gpus=1, slow=1.0, noise=0.01, cases=4, backends=BACKENDS[:2], model="Card",
-         processor="Chip", **members):
-    """`slow` is a factor for every time, or one for each GPU."""
-    factors = slow if isinstance(slow, list) else [slow] * gpus
-    made = document(*(result(f"case{case}[n=1]", 1e-3 * (1 + case) * factor, runs=1, noise=noise,
-                             seed=name, target=f"gpu{gpu}/{backend}/vendor")
-                      for gpu, factor in enumerate(factors) for case in range(cases)
-                      for backend in backends), machine=name, model=model, **members)
-    made["machine"]["cpu_model"] = processor
-    for device in made["devices"]:
-        device["link_width"] = 16
-    return made
-
-
-def nodes(count, prefix="n", **members):
-    return [node(f"{prefix}{index}", **members) for index in range(count)]
+from made import document, node, nodes, result, save
 
 
 def answer(gpuvet, fleet, *words):

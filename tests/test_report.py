@@ -16,6 +16,7 @@ from selenium.webdriver.common.by import By
 from driver import PROGRAM, ROOT
 from fabricate import (AWKWARD, CPU, CUDA, GL, TWENTY, VULKAN, benchmark, conformance, document,
                        everything, save)
+from made import node, nodes
 
 DESKTOP, PHONE = 1280, 360
 
@@ -268,3 +269,19 @@ def test_quickstart_ends_with_the_report(tmp_path, flags, status, pages):
     assert len(written) == pages
     for page in written:
         assert done.stderr.endswith(f"the report is in {page}\n")
+
+
+def test_a_fleet(gpuvet, browser):
+    fleet = nodes(40, gpus=2) + [node(AWKWARD[3], slow=[1, 1.2]), node("z", gpus=1)]
+    page = report(gpuvet, *fleet)
+    for width in (PHONE, DESKTOP):
+        visit(browser, page, width)
+        assert browser.execute_script("return document.documentElement.scrollWidth") <= width
+    assert shown(browser, "h1") == ["2 of 42 machines stand out"]
+    assert shown(browser, "#fleet > div td:first-child") == [AWKWARD[3], "z"]
+    assert [len(browser.find_elements(By.CSS_SELECTOR, f"#fleet {part}"))
+            for part in ("circle", "circle.bad", "details tbody tr")] == [83, 1, 42]
+    in_full = shown(browser, "#benchmarks h3")
+    assert len(in_full) == 6 and {AWKWARD[3], "z"} <= set(in_full)
+    visit(browser, report(gpuvet, *fleet[:3]))
+    assert shown(browser, "h1") == ["All 48 results passed"]
