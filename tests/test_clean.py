@@ -4,6 +4,7 @@ import re
 import subprocess
 
 from driver import ROOT, Gpuvet
+from made import node, nodes, save
 
 
 def remarks(gpuvet):
@@ -65,6 +66,9 @@ def test_address_and_undefined_behaviour_sanitizers_find_nothing(tmp_path):
     for words in ("devices", "doctor", "list", "list mandelbox", "run --dry-run",
                   "selftest saxpy --backend gl", "stress --for 1 --size tiny --memory 0.1"):
         gpuvet(*words.split(), env=env)
+    for made in [*nodes(5, gpus=2), node("odd", slow=2, driver="0", backends=["cuda"])]:
+        save(tmp_path / "fleet" / f"{made['machine']['name']}.json", made)
+    gpuvet("outliers", "fleet", env=env, status=1)
     gpuvet("run", "--set", "widht=1", env=env, status=2)
     for path in tmp_path.glob("log.*"):
         log = path.read_text()

@@ -65,7 +65,7 @@ def test_both_nodes_are_gathered_and_text_stays_text(gpuvet, slurm):
     assert os.listdir(gpuvet.folder) == [folder]
     jobs = [slurm("scontrol", "show", "job", found[node]["job"]) for node in NODES]
     assert all("NumCPUs=2" in job and "Comment=two words" in job for job in jobs)
-    assert ["TresPerNode=gres:gpu:2" in job.replace("/gpu", ":gpu") for job in jobs] == [True, False]
+    assert [re.findall(r"TresPerNode=gres.(\S+)", job) for job in jobs] == [["gpu:2"], []]
     assert "0 of 2 machines stand out" in gpuvet("outliers", ".").stdout
 
 

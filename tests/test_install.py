@@ -58,7 +58,8 @@ def test_the_deb_runs_and_depends_on_what_it_loads(tmp_path):
     assert len(passed(tmp_path / "out.json")) == 5
     depends = set(re.findall(r"[\w+.-]+", output("dpkg-deb", "--field", deb, "Depends")))
     linked = re.findall(r"NEEDED +(lib\S+)", output("objdump", "-p", gpuvet.program))
-    loaders = ["libOpenCL.so.1", "libvulkan.so.1", "libEGL.so.1", "libOpenGL.so.0", "libGLESv2.so.2"]
+    loaders = ["libOpenCL.so.1", "libvulkan.so.1", "libEGL.so.1", "libOpenGL.so.0",
+               "libGLESv2.so.2"]
     for library in linked + loaders:
         assert library.encode() in gpuvet.program.read_bytes()
         owners = re.findall(r"^[\w+.-]+", output("dpkg", "--search", f"*/{library}"), re.M)

@@ -47,7 +47,8 @@ static bool split(char *line, char **fields, size_t count) {
 static double count_gpus(char *gres) {
     for (char *open; (open = strchr(gres, '('));) {
         const char *after = open + strcspn(open, ")");
-        memmove(open, after + (*after != '\0'), strlen(after) + (*after == '\0'));
+        after += *after != '\0';
+        memmove(open, after, strlen(after) + 1);
     }
     double count = 0;
     for (char *item; (item = strsep(&gres, ","));) {
