@@ -26,6 +26,7 @@ SlurmdPidFile={folder}/%n.pid
 ProctrackType=proctrack/linuxproc
 TaskPlugin=task/none
 MpiDefault=none
+MessageTimeout=60
 MailProg=/bin/true
 SelectType=select/cons_tres
 SchedulerParameters=batch_sched_delay=0,sched_interval=1
@@ -86,6 +87,8 @@ class Cluster(contextlib.ExitStack):
         (folder / "slurm.conf").write_text(
             CONFIGURATION.format(folder=folder, user=getpass.getuser(), ports=free_ports(3)))
         (folder / "gres.conf").write_text(GPUS)
+        # No cgroup is used. Left to choose, slurmd wants some mounted, and a scope from systemd.
+        (folder / "cgroup.conf").write_text("CgroupPlugin=cgroup/v1\n")
         (folder / "munge.key").touch(0o600)
         (folder / "munge.key").write_bytes(os.urandom(128))
         self.daemon("munged", "--foreground", f"--socket={folder}/munge.socket",
@@ -93,6 +96,7 @@ class Cluster(contextlib.ExitStack):
         wait_until((folder / "munge.socket").exists, self.log)
         self.daemon("slurmctld", "-D", "-c")
         for node in NODES:
+            (folder / node).mkdir()
             self.daemon("slurmd", "-D", "-N", node)
         self.wait_idle()
 

@@ -124,9 +124,9 @@ def test_a_locale_with_a_decimal_comma(gpuvet):
     output("localedef", "-i", "de_DE", "-f", "UTF-8", gpuvet.folder / "de_DE.UTF-8")
     german = {"LOCPATH": str(gpuvet.folder), "LC_ALL": "de_DE.UTF-8"}
     assert output("locale", "decimal_point", env={**os.environ, **german}) == ",\n"
-    document = gpuvet.run("mandelbox", "--set", "scale=-2.5", "--backend", "cpu,opencl,vulkan,gl",
-                          env=german)
-    assert {(result["status"], result["params"]["scale"]) for result in document["results"]} == {
-        ("pass", -2.5)}
+    document = gpuvet.run("mandelbox", "--set", "saturation=0.5", "--backend",
+                          "cpu,opencl,vulkan,gl", env=german)
+    assert [(result["status"], result["params"]["saturation"])
+            for result in document["results"]] == [("pass", 0.5)] * 4
     for words in ("export result.json --format csv", "report result.json --output /dev/stdout"):
         assert gpuvet(*words.split(), env=german).stdout == gpuvet(*words.split()).stdout
