@@ -53,7 +53,7 @@ def program(gpuvet, script):
 def test_both_nodes_are_gathered_and_text_stays_text(gpuvet, slurm):
     gpuvet.folder /= "it's $(touch ran) %j \\ é"
     gpuvet.folder.mkdir()
-    label = "\n#SBATCH --nodes=9\n".join(AWKWARD)
+    label = "\r\n#SBATCH --nodes=9\n".join(AWKWARD)
     folder = "-out `touch ran` %N \"\n"
     found = nodes(gpuvet, slurm, "fleet", *QUICK, "--nodes", "n[1-2]", f"--output={folder}",
                   "--label", label, "--sbatch=--comment=two words")

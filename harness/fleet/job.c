@@ -14,6 +14,14 @@
 
 enum { MAX_LOG_BYTES = 64 << 20 };
 
+// sbatch refuses a script with CRLF. Here that is always within quotes, which can close and reopen.
+static char *part_crlf(const char *script) {
+    vet_text parted = {0};
+    for (const char *c = script; *c; c++)
+        vet_text_add(&parted, "%c%s", *c, vet_starts_with(c, "\r\n") ? "''" : "");
+    return vet_text_take(&parted);
+}
+
 // No text of a user's goes into a directive, where sbatch would read quotes and % in its own way.
 char *vet_job_script(const char *program, const char *run_words, const char *working_folder,
                      const char *folder) {
@@ -37,7 +45,9 @@ char *vet_job_script(const char *program, const char *run_words, const char *wor
                  "echo \"" ENDED "$status\"\n"
                  "exit $status\n",
                  run_words);
-    return vet_text_take(&script);
+    char *parted = part_crlf(script.data);
+    free(script.data);
+    return parted;
 }
 
 static char *path_of(const char *folder, const json_t *node, const char *ending) {
