@@ -3,6 +3,8 @@
 #include "base/text.h"
 #include "config.h"
 
+#include <sys/mman.h>
+
 static __attribute__((unused)) void enumerate_absent(const vet_backend *self, vet_targets *targets,
                                                      vet_error *why_none) {
     vet_lack(why_none, "left out of this build of gpuvet");
@@ -68,10 +70,28 @@ size_t vet_command_arguments(const vet_command *command, const vet_program_desc 
     return 2 + count;
 }
 
-void *vet_pageable_create(size_t bytes, vet_error *error) {
-    enum { PAGE_BYTES = 4096 };
-    void *data = aligned_alloc(PAGE_BYTES, vet_round_up(bytes, PAGE_BYTES));
+enum { PAGE_BYTES = 4096 };
+
+static void *allocate_pages(size_t bytes, size_t page_bytes, vet_error *error) {
+    void *data = aligned_alloc(page_bytes, vet_round_up(bytes, page_bytes));
     if (!data)
         vet_fail(error, "the host has no memory left for %zu bytes", bytes);
+    return data;
+}
+
+void *vet_pageable_create(size_t bytes, vet_error *error) {
+    return allocate_pages(bytes, PAGE_BYTES, error);
+}
+
+void *vet_huge_create(size_t *bytes, vet_error *error) {
+    size_t page_bytes = *bytes < VET_HUGE_PAGE_BYTES ? PAGE_BYTES : VET_HUGE_PAGE_BYTES;
+    size_t total = *bytes = vet_round_up(*bytes, page_bytes);
+    char *data = allocate_pages(total, page_bytes, error);
+    if (!data)
+        return NULL;
+    madvise(data, total, MADV_HUGEPAGE);
+#pragma omp parallel for if (total > VET_HUGE_PAGE_BYTES)
+    for (size_t at = 0; at < total; at += PAGE_BYTES)
+        data[at] = 0;
     return data;
 }

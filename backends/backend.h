@@ -73,6 +73,7 @@ typedef struct {
     const vet_command *commands;
     size_t count;
     vet_recording *recording;
+    bool host_clock; // nobody needs the device timer's reading
 } vet_batch;
 
 typedef struct vet_backend vet_backend;
@@ -126,3 +127,8 @@ size_t vet_command_arguments(const vet_command *command, const vet_program_desc 
 
 // Memory for VET_PAGEABLE, which is released with free.
 void *vet_pageable_create(size_t bytes, vet_error *error);
+
+// The same, but in huge pages where the system allows, and touched. A driver pins such memory ten
+// times as fast as its own. `bytes` is rounded up to whole pages.
+void *vet_huge_create(size_t *bytes, vet_error *error);
+enum { VET_HUGE_PAGE_BYTES = 2 << 20 };

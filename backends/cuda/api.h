@@ -61,6 +61,8 @@ enum { CUDA_STREAM_NON_BLOCKING = 1, CUDA_CAPTURE_THREAD_LOCAL = 1, CUDA_EVENT_E
     X(cuMemFree, "_v2", (cuda_address))                                                            \
     X(cuMemHostAlloc, "", (void **, size_t, unsigned))                                             \
     X(cuMemFreeHost, "", (void *))                                                                 \
+    X(cuMemHostRegister, "_v2", (void *, size_t, unsigned))                                        \
+    X(cuMemHostUnregister, "", (void *))                                                           \
     X(cuMemcpyHtoDAsync, "_v2", (cuda_address, const void *, size_t, void *))                      \
     X(cuMemcpyDtoHAsync, "_v2", (void *, cuda_address, size_t, void *))                            \
     X(cuMemcpyDtoDAsync, "_v2", (cuda_address, cuda_address, size_t, void *))                      \
@@ -103,6 +105,7 @@ struct vet_memory {
     vet_place place;
     cuda_address device;
     char *host;
+    bool registered; // `host` is our own, and the driver has pinned it
 
     // An image. Kernels get one of its objects in place of an address.
     vet_rows rows;

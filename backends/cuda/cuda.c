@@ -1,6 +1,8 @@
 // CUDA through the driver API: one stream, and a graph for each batch that is submitted often.
 #include "api.h"
 
+#include <math.h>
+
 struct vet_context {
     int device;
     bool debug;
@@ -45,6 +47,18 @@ static vet_context *open_context(const vet_backend *self, const vet_context_desc
     return NULL;
 }
 
+// Not every device can register memory that it did not allocate.
+static bool pin(vet_memory *memory, size_t bytes, vet_error *error) {
+    size_t whole_bytes = bytes;
+    memory->host = bytes >= VET_HUGE_PAGE_BYTES ? vet_huge_create(&whole_bytes, error) : NULL;
+    memory->registered =
+        memory->host && vet_cuda.cuMemHostRegister(memory->host, whole_bytes, 0) == 0;
+    if (memory->registered)
+        return true;
+    free(memory->host);
+    return CUDA_CALL(error, cuMemHostAlloc, (void **)&memory->host, bytes, 0);
+}
+
 static vet_memory *memory_create(vet_context *context, const vet_memory_desc *desc,
                                  vet_error *error) {
     vet_memory *memory = vet_alloc(1, sizeof *memory);
@@ -57,7 +71,7 @@ static vet_memory *memory_create(vet_context *context, const vet_memory_desc *de
     } else if (desc->place == VET_ON_DEVICE) {
         ok = CUDA_CALL(error, cuMemAlloc, &memory->device, desc->bytes);
     } else if (desc->place == VET_PINNED) {
-        ok = CUDA_CALL(error, cuMemHostAlloc, (void **)&memory->host, desc->bytes, 0);
+        ok = pin(memory, desc->bytes, error);
     } else {
         memory->host = vet_pageable_create(desc->bytes, error);
         ok = memory->host;
@@ -74,11 +88,13 @@ static void *memory_map(vet_context *context, vet_memory *memory, vet_error *err
 static void memory_destroy(vet_context *context, vet_memory *memory) {
     if (!memory)
         return;
+    if (memory->registered)
+        vet_cuda.cuMemHostUnregister(memory->host);
     if (memory->array)
         vet_cuda_image_release(memory);
     else if (memory->place == VET_ON_DEVICE)
         vet_cuda.cuMemFree(memory->device);
-    else if (memory->place == VET_PINNED)
+    else if (memory->place == VET_PINNED && !memory->registered)
         vet_cuda.cuMemFreeHost(memory->host);
     else
         free(memory->host);
@@ -150,15 +166,15 @@ static bool enqueue_dispatch(const vet_context *context, const vet_command *comm
 
 static bool enqueue(const vet_context *context, const vet_batch *batch, unsigned event_flags,
                     vet_error *error) {
-    bool ok =
-        CUDA_CALL(error, cuEventRecordWithFlags, context->start, context->stream, event_flags);
+    bool ok = batch->host_clock || CUDA_CALL(error, cuEventRecordWithFlags, context->start,
+                                             context->stream, event_flags);
     for (size_t i = 0; ok && i < batch->count; i++) {
         const vet_command *command = &batch->commands[i];
         ok = command->program ? enqueue_dispatch(context, command, error)
                               : enqueue_copy(context, command, error);
     }
-    return ok &&
-           CUDA_CALL(error, cuEventRecordWithFlags, context->stop, context->stream, event_flags);
+    return ok && (batch->host_clock || CUDA_CALL(error, cuEventRecordWithFlags, context->stop,
+                                                 context->stream, event_flags));
 }
 
 // The events are inside the graph, so the time to launch it is not counted as the device's.
@@ -191,12 +207,13 @@ static void batch_forget(vet_context *context, vet_batch *batch) {
 
 static bool batch_submit(vet_context *context, const vet_batch *batch, double *device_s,
                          vet_error *error) {
-    float elapsed_ms = 0;
+    float elapsed_ms = NAN;
     bool ok = batch->recording
                   ? CUDA_CALL(error, cuGraphLaunch, batch->recording->graph, context->stream)
                   : enqueue(context, batch, 0, error);
     ok = ok && CUDA_CALL(error, cuStreamSynchronize, context->stream) &&
-         CUDA_CALL(error, cuEventElapsedTime, &elapsed_ms, context->start, context->stop);
+         (batch->host_clock ||
+          CUDA_CALL(error, cuEventElapsedTime, &elapsed_ms, context->start, context->stop));
     *device_s = 1e-3 * elapsed_ms;
     return ok;
 }

@@ -77,6 +77,7 @@ void vet_gl_samplers_create(vet_context *context);
 void vet_gl_texture_bind(const vet_context *context, GLuint unit, GLuint texture,
                          vet_sampler sampler);
 void vet_gl_image_bind(GLuint unit, const vet_memory *memory, vet_access access);
+void vet_gl_texture_clear(const vet_memory *memory);
 void vet_gl_texture_blit(GLuint to, GLuint from, gl_rectangle area);
 void vet_gl_texture_write(const vet_range *to, const vet_range *from);
 bool vet_gl_texture_read(vet_context *context, const vet_range *to, const vet_range *from,

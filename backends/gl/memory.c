@@ -40,6 +40,10 @@ vet_memory *vet_gl_memory_create(vet_context *context, const vet_memory_desc *de
                                vet_shape_rank(desc->shape) > 0)) {
         memory->fold = vet_shape_fold(desc->shape, (uint64_t)context->texture_size);
         memory->texture = vet_gl_texture_create(context, memory);
+        // A texture that has content before it is first drawn to may be moved by way of the host.
+        ok = vet_gl_ok("creating a texture", error);
+        if (ok && context->fragment)
+            vet_gl_texture_clear(memory);
     } else {
         create_buffer(context, memory, desc);
     }

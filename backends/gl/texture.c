@@ -78,6 +78,21 @@ static void attach(GLenum framebuffer, GLuint texture) {
     glFramebufferTexture2D(framebuffer, GL_COLOR_ATTACHMENT0, GL_TEXTURE_2D, texture, 0);
 }
 
+void vet_gl_texture_clear(const vet_memory *memory) {
+    static const GLuint zeros[4] = {0};
+    GLenum type = format_of(memory).type;
+    attach(GL_DRAW_FRAMEBUFFER, memory->texture);
+    glDrawBuffers(1, &(GLenum){GL_COLOR_ATTACHMENT0});
+    glScissor(0, 0, (GLsizei)memory->fold.width, (GLsizei)memory->fold.height);
+    if (type == GL_UNSIGNED_INT)
+        glClearBufferuiv(GL_COLOR, 0, zeros);
+    else if (type == GL_INT)
+        glClearBufferiv(GL_COLOR, 0, (const GLint[4]){0});
+    else
+        glClearBufferfv(GL_COLOR, 0, (const GLfloat[4]){0});
+    attach(GL_DRAW_FRAMEBUFFER, 0);
+}
+
 void vet_gl_texture_blit(GLuint to, GLuint from, gl_rectangle area) {
     attach(GL_READ_FRAMEBUFFER, from);
     attach(GL_DRAW_FRAMEBUFFER, to);

@@ -78,6 +78,7 @@
     X(vkDestroyFence)                                                                              \
     X(vkResetFences)                                                                               \
     X(vkWaitForFences)                                                                             \
+    X(vkGetFenceStatus)                                                                            \
     X(vkQueueSubmit)
 
 #define VULKAN_DECLARE(name) PFN_##name name;
@@ -104,6 +105,7 @@ struct vet_context {
     VkQueue queue;
     VkCommandPool commands;
     VkFence fence;
+    bool polls; // waits by polling, which would take a core or power from a device that shares them
     VkQueryPool timestamps; // null if the queue has no timer
     uint64_t tick_mask;
     double tick_s;

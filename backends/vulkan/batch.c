@@ -1,6 +1,8 @@
 // A batch is one command buffer between two timestamps, with a barrier before each command.
 #include "api.h"
 
+#include "base/clock.h"
+
 #include <math.h>
 #include <string.h>
 
@@ -134,7 +136,7 @@ bool vet_vulkan_batch_record(vet_context *context, vet_batch *batch, vet_error *
         return false;
 
     VkCommandBuffer commands = recording->commands;
-    VkQueryPool timestamps = context->timestamps;
+    VkQueryPool timestamps = batch->host_clock ? VK_NULL_HANDLE : context->timestamps;
     record_barrier(commands, &either, &either);
     if (timestamps) {
         vet_vk.vkCmdResetQueryPool(commands, timestamps, 0, 2);
@@ -160,9 +162,6 @@ void vet_vulkan_batch_forget(vet_context *context, vet_batch *batch) {
 
 static bool read_timer(vet_context *context, double *device_s, vet_error *error) {
     uint64_t ticks[2];
-    *device_s = NAN;
-    if (!context->timestamps)
-        return true;
     if (!VULKAN_CALL(error, vkGetQueryPoolResults, context->device, context->timestamps, 0, 2,
                      sizeof ticks, ticks, sizeof ticks[0],
                      VK_QUERY_RESULT_64_BIT | VK_QUERY_RESULT_WAIT_BIT))
@@ -171,13 +170,23 @@ static bool read_timer(vet_context *context, double *device_s, vet_error *error)
     return true;
 }
 
+// A thread that sleeps on a fence wakes a tenth of a millisecond late, so a short wait polls.
+static bool wait_for_fence(const vet_context *context, vet_error *error) {
+    const double most_polling_s = 0.05;
+    double start_s = vet_clock_s();
+    while (context->polls && vet_clock_s() - start_s < most_polling_s &&
+           vet_vk.vkGetFenceStatus(context->device, context->fence) == VK_NOT_READY)
+        continue;
+    return VULKAN_CALL(error, vkWaitForFences, context->device, 1, &context->fence, VK_TRUE,
+                       UINT64_MAX);
+}
+
 bool vet_vulkan_run(vet_context *context, VkCommandBuffer commands, vet_error *error) {
     VkSubmitInfo submit = {.sType = VK_STRUCTURE_TYPE_SUBMIT_INFO,
                            .commandBufferCount = 1,
                            .pCommandBuffers = &commands};
     return VULKAN_CALL(error, vkQueueSubmit, context->queue, 1, &submit, context->fence) &&
-           VULKAN_CALL(error, vkWaitForFences, context->device, 1, &context->fence, VK_TRUE,
-                       UINT64_MAX) &&
+           wait_for_fence(context, error) &&
            VULKAN_CALL(error, vkResetFences, context->device, 1, &context->fence);
 }
 
@@ -195,7 +204,8 @@ static bool submit_recorded(vet_context *context, const vet_batch *batch, double
     for (const vet_command *copy = batch->commands; copy < batch->commands + batch->count; copy++)
         if (!copy->program && !vet_vulkan_memory_receive(context, &copy->ranges[0], error))
             return false;
-    return read_timer(context, device_s, error);
+    *device_s = NAN;
+    return batch->host_clock || !context->timestamps || read_timer(context, device_s, error);
 }
 
 bool vet_vulkan_batch_submit(vet_context *context, const vet_batch *batch, double *device_s,

@@ -42,7 +42,7 @@ const vet_case vet_transfer = {
     .params =
         {
             [BYTES] = {"bytes", "to copy", VET_WHOLE, 4, 0x1p32,
-                       .sizes = {100004, 1 << 24, 1 << 26, 1 << 28}},
+                       .sizes = {100004, 1 << 24, 1 << 26, 1 << 29}},
             [DIRECTION] = {"direction", "to the device or from it", VET_CHOICE,
                            .choices = {"upload", "download"}, .each = true},
             [MEMORY] = {"memory", "the host's: from the driver or from malloc", VET_CHOICE,

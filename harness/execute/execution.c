@@ -100,7 +100,7 @@ static void add_command(scheduler *state, const vet_command *command, double exp
     size_t batches = execution->batches.count;
     if (batches == 0 || state->batch_s + expected_s > VET_SUBMISSION_S ||
         execution->batches.items[batches - 1].count == VET_SUBMISSION_COMMANDS) {
-        VET_APPEND(execution->batches, (vet_batch){0});
+        VET_APPEND(execution->batches, (vet_batch){.host_clock = execution->plan->host_clock});
         state->batch_s = 0;
     }
     VET_APPEND(execution->commands, *command);

@@ -88,7 +88,7 @@ void *vet_session_scratch(vet_session *session, size_t bytes, vet_error *error) 
 
 bool vet_session_copy(vet_session *session, vet_range to, vet_range from, vet_error *error) {
     double device_s;
-    vet_batch batch = {&(vet_command){.ranges = {to, from}}, 1};
+    vet_batch batch = {&(vet_command){.ranges = {to, from}}, 1, .host_clock = true};
     return session->backend->batch_submit(session->context, &batch, &device_s, error);
 }
 

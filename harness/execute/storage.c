@@ -3,7 +3,7 @@
 #include "base/clock.h"
 #include "base/units.h"
 
-enum { GUARD_BYTES = 4096, FILL_CHUNK = 1 << 14 };
+enum { GUARD_BYTES = 4096, FILL_CHUNK = 1 << 14, COMPARED_BYTES = 1 << 15 };
 
 // Both are NaNs, as floats and in pairs as doubles, so reading either spoils an answer.
 static const uint32_t poison_word = 0x7ff8dead;
@@ -160,7 +160,7 @@ bool vet_storage_upload(vet_storage *storage, double *upload_s, vet_error *error
 // Copies each slot from its pristine memory, or to its landing, in one submission.
 static bool copy_slots(vet_storage *storage, bool restoring, vet_error *error) {
     vet_command copies[VET_MAX_BUFFERS];
-    vet_batch batch = {copies, 0};
+    vet_batch batch = {copies, .host_clock = true};
     for (size_t i = 0; i < storage->plan->buffer_count; i++) {
         const vet_slot *slot = &storage->slots[i];
         vet_range other = {restoring ? slot->pristine : slot->landing, 0, slot->range.bytes};
@@ -238,27 +238,40 @@ static bool inspect_guards(const vet_storage *storage, size_t index, char **dama
     return true;
 }
 
+// The first byte of `got` that is not that of an input from byte `offset`, or SIZE_MAX.
+static size_t first_change(const vet_storage *storage, const vet_buffer_desc *buffer,
+                           const char *got, size_t offset, size_t bytes) {
+    size_t first = SIZE_MAX;
+#pragma omp parallel for reduction(min : first) if (bytes > COMPARED_BYTES)
+    for (size_t done = 0; done < bytes; done += COMPARED_BYTES) {
+        _Alignas(32) char expected[COMPARED_BYTES];
+        size_t count = VET_MIN(bytes - done, sizeof expected);
+        generate(storage, buffer, expected, offset + done, count);
+        if (memcmp(got + done, expected, count) == 0)
+            continue;
+        size_t at = 0;
+        while (got[done + at] == expected[at])
+            at++;
+        first = VET_MIN(first, offset + done + at);
+    }
+    return first;
+}
+
 static bool inspect_input(const vet_storage *storage, size_t index, char **damage,
                           vet_error *error) {
     const vet_buffer_desc *buffer = &storage->plan->buffers[index];
     vet_range range = storage->slots[index].range;
-    char *expected = vet_pageable_create(piece_of(range, 0).bytes, error);
-    bool ok = expected;
-    for (size_t done = 0; ok && done < range.bytes && !*damage; done += VET_SCRATCH_BYTES) {
+    for (size_t done = 0; done < range.bytes && !*damage; done += VET_SCRATCH_BYTES) {
         vet_range piece = piece_of(range, done);
         const char *got = vet_session_fetch(storage->session, piece, error);
-        ok = got;
-        generate(storage, buffer, expected, done, piece.bytes);
-        if (!ok || memcmp(got, expected, piece.bytes) == 0)
-            continue;
-        size_t at = 0;
-        while (got[at] == expected[at])
-            at++;
-        *damage = vet_format("input %s, which is only read, has changed at element %zu",
-                             buffer->name, (done + at) / vet_type_bytes(buffer->type));
+        if (!got)
+            return false;
+        size_t at = first_change(storage, buffer, got, done, piece.bytes);
+        if (at != SIZE_MAX)
+            *damage = vet_format("input %s, which is only read, has changed at element %zu",
+                                 buffer->name, at / vet_type_bytes(buffer->type));
     }
-    free(expected);
-    return ok;
+    return true;
 }
 
 bool vet_storage_inspect(vet_storage *storage, bool inputs, char **damage, vet_error *error) {

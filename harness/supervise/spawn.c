@@ -15,7 +15,8 @@ static void set_environment(const vet_child *child) {
     if (!child->desc.shader_cache) {
         setenv("MESA_SHADER_CACHE_DISABLE", "true", 1);
         setenv("__GL_SHADER_DISK_CACHE", "0", 1);
-        setenv("CUDA_CACHE_DISABLE", "1", 1);
+        // An empty cache, not none: without one NVIDIA's OpenCL takes 2 s longer to open a context.
+        setenv("CUDA_CACHE_PATH", child->folder, 1);
         setenv("NEO_CACHE_PERSISTENT", "0", 1);
         setenv("AMD_COMGR_CACHE", "0", 1);
         setenv("POCL_CACHE_DIR", child->folder, 1);
