@@ -4,11 +4,11 @@
 
 #include <pthread.h>
 
-static const double poll_s = 0.005;
+static const double poll_s = 0.001, most_stretch = 3;
 
 typedef struct {
     const vet_sensors *sensors;
-    atomic_bool stop;
+    atomic_bool stop, has_reading;
     double watts;
 } watcher;
 
@@ -29,6 +29,7 @@ static double watch_counter(watcher *state) {
             first_s = vet_clock_s();
         } else {
             watts = (now_j - first_j) / (vet_clock_s() - first_s);
+            state->has_reading = true;
         }
         last_j = now_j;
     }
@@ -63,7 +64,9 @@ bool vet_energy_measure(vet_execution *execution, const vet_sensors *sensors, do
     bool ok = true;
     double samples = 0;
     double start_s = vet_clock_s();
-    for (vet_elapsed elapsed; ok && vet_clock_s() - start_s < duration_s; samples++)
+    for (vet_elapsed elapsed;
+         ok && vet_clock_s() - start_s < (state.has_reading ? 1 : most_stretch) * duration_s;
+         samples++)
         ok = vet_execution_run(execution, INFINITY, &elapsed, error);
     double sample_s = (vet_clock_s() - start_s) / samples;
     state.stop = true;

@@ -149,7 +149,7 @@ static bool timed_samples(run_state *run, double sample_s) {
         ok = sample(run, &elapsed);
         keep(run, elapsed);
         spent_s = vet_clock_s() - start_s;
-        if (spent_s > budget_s ||
+        if (spent_s + elapsed.host_s > budget_s ||
             (spent_s > least_sampling_share * budget_s && precise_enough(run)))
             break;
     }

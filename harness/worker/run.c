@@ -21,7 +21,7 @@ typedef struct {
 } job_state;
 
 // Energy is measured for this share of the budget, where that is long enough for a sensor.
-static const double energy_share = 0.7, least_energy_s = 0.25;
+static const double energy_share = 0.25, least_energy_s = 0.1;
 
 static void on_phase(void *user, vet_phase phase) {
     vet_worker_enter(phase);
@@ -123,11 +123,11 @@ static bool measure(job_state *state, vet_fault fault, double timeout_s, vet_err
     vet_sensors_open(&state->sensors, json_object_get(state->request, "device"), "");
     bool ok = vet_measure(&execution, &options, &measured, error);
     double energy_j = NAN;
-    double energy_s = fmin(energy_share * options.budget_s, measured.spare_s / 2);
+    double energy_s = fmin(energy_share * options.budget_s, measured.spare_s / 6);
     if (ok && !measured.wrong && energy_s >= least_energy_s &&
-        measured.host_s.items[0] < energy_s) {
+        measured.host_s.items[0] < 2 * energy_s) {
         vet_worker_enter(VET_PHASE_COMPUTE);
-        ok = vet_energy_measure(&execution, &state->sensors, fmin(energy_s, 5), &energy_j, error);
+        ok = vet_energy_measure(&execution, &state->sensors, fmin(energy_s, 2), &energy_j, error);
     }
     if (ok) {
         vet_json_set_text(state->outcome, "status", measured.wrong ? "wrong" : "pass");
