@@ -3,22 +3,31 @@
 
 #include <float.h>
 
-enum { N, A, PRECISION };
+enum { N, A, PRECISION, VECTOR };
 enum { STREAM_X, STREAM_Y };
 
 // Either sign, and a magnitude from 1/16 to 1, so that every element changes by far more than its
 // bound.
-static inline double input(uint64_t seed, vet_type type, int stream, size_t index) {
-    double unit = 2 * vet_random_unit(seed, stream, index) - 1;
-    return vet_as(type, unit * (15.0 / 16) + copysign(1.0 / 16, unit));
+VET_WIDE static void inputs(uint64_t seed, vet_type type, int stream, size_t first,
+                            double block[VET_BLOCK]) {
+#pragma omp simd
+    for (size_t i = 0; i < VET_BLOCK; i++) {
+        double unit = 2 * vet_random_unit(seed, stream, first + i) - 1;
+        block[i] = unit * (15.0 / 16) + copysign(1.0 / 16, unit);
+    }
+    if (vet_type_scalar(type) == VET_FLOAT)
+        for (size_t i = 0; i < VET_BLOCK; i++)
+            block[i] = (float)block[i];
 }
 
 static void fill(const vet_settings *settings, int stream, vet_span span) {
-    const uint64_t seed = settings->seed;
     size_t lanes = vet_type_lanes(span.type);
-    for (size_t i = 0; i < span.count * lanes; i++)
-        vet_scalar_set(span.type, span.data, i,
-                       input(seed, span.type, stream, span.first * lanes + i));
+    double block[VET_BLOCK];
+    for (size_t done = 0; done < span.count * lanes; done += VET_BLOCK) {
+        size_t count = VET_MIN(span.count * lanes - done, (size_t)VET_BLOCK);
+        inputs(settings->seed, span.type, stream, span.first * lanes + done, block);
+        vet_scalars_set(span.type, span.data, done, count, block);
+    }
 }
 
 static void fill_x(const vet_settings *settings, vet_span span) {
@@ -47,7 +56,7 @@ static void plan_lanes(const vet_settings *settings, vet_plan *plan, unsigned la
 
 static void plan_vector(const vet_settings *settings, vet_plan *plan) {
     plan->real = vet_precision(settings->value[PRECISION]);
-    plan_lanes(settings, plan, 16 / (unsigned)vet_type_bytes(plan->real));
+    plan_lanes(settings, plan, vet_vector_lanes(settings->value[VECTOR], plan->real));
 }
 
 static void plan_plain(const vet_settings *settings, vet_plan *plan) {
@@ -57,21 +66,31 @@ static void plan_plain(const vet_settings *settings, vet_plan *plan) {
 
 // The bound is one rounding of the product and one of the sum, which covers a fused evaluation
 // too. A result too small to be normal may be flushed to zero.
-static void check(const vet_answer *answer, size_t first, size_t end, vet_tally *tally) {
+VET_WIDE static void check(const vet_answer *answer, size_t first, size_t end, vet_tally *tally) {
     const vet_settings *settings = answer->settings;
-    const uint64_t seed = settings->seed;
     vet_span y = answer->outputs[0];
     bool doubles = vet_type_scalar(y.type) == VET_DOUBLE;
     double a = vet_as(y.type, settings->value[A]);
     double rounding = vet_rounding(y.type);
-    for (size_t i = first; i < end; i++) {
-        double x = input(seed, y.type, STREAM_X, i);
-        double before = input(seed, y.type, STREAM_Y, i);
-        double expected = doubles ? (double)((long double)a * x + before) : a * x + before;
-        // In doubles `expected` has been rounded once itself.
-        double bound = rounding * (fabs(a * x) + (doubles ? 1.5 : 1) * fabs(expected)) +
-                       (doubles ? DBL_MIN : FLT_MIN);
-        vet_expect_near(tally, i, "y", vet_scalar_get(y.type, y.data, i), expected, bound);
+    // In doubles `expected` has been rounded once itself.
+    double sum_roundings = doubles ? 1.5 : 1;
+    double least = doubles ? DBL_MIN : FLT_MIN;
+    for (; first < end; first += VET_BLOCK) {
+        double x[VET_BLOCK];
+        double before[VET_BLOCK];
+        vet_block_check block;
+        size_t count = VET_MIN(end - first, (size_t)VET_BLOCK);
+        inputs(settings->seed, y.type, STREAM_X, first, x);
+        inputs(settings->seed, y.type, STREAM_Y, first, before);
+        for (size_t i = 0; i < VET_BLOCK; i++)
+            block.expected[i] = a * x[i] + before[i];
+        for (size_t i = 0; doubles && i < count; i++)
+            block.expected[i] = (double)((long double)a * x[i] + before[i]);
+        for (size_t i = 0; i < VET_BLOCK; i++)
+            block.bound[i] =
+                rounding * (fabs(a * x[i]) + sum_roundings * fabs(block.expected[i])) + least;
+        vet_scalars_get(y.type, y.data, first, count, block.got);
+        vet_expect_block(tally, first, count, "y", &block);
     }
 }
 
@@ -102,6 +121,7 @@ const vet_case vet_saxpy = {
                    .sizes = {100003, 1 << 23, 1 << 25, 1 << 28}},
             [A] = {"a", "the factor", VET_REAL, -1e6, 1e6, 1.7},
             [PRECISION] = VET_PRECISION_PARAM,
+            [VECTOR] = VET_VECTOR_PARAM,
         },
     .variants =
         {

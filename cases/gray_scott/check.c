@@ -5,18 +5,21 @@
 // way, which moves it further than rounding does.
 #include "model.h"
 
-#include <string.h>
+#include <omp.h>
 
-enum { SHORT_RUN_STEPS = 100, SHORT_RUN_SIDE = 512 };
+enum { SHORT_RUN_STEPS = 100, SHORT_RUN_SIDE = 512, LEAST_TILE = 256 };
 static const double push = 0x1p-24, drift_margin = 4, widest_bound = 0.01;
 
 typedef struct {
     double bound;
-    double cells[]; // u and v
+    float cells[]; // u and v, rounded
 } reference_field;
 
+// A window on the field, which wraps around at its own edges. Unless it is the whole field, each
+// step spoils one more cell at its rim.
 typedef struct {
     size_t width, height;
+    size_t left, top;
     double *cells;
 } grid;
 
@@ -25,35 +28,47 @@ static inline double within_unit(double value) {
     return value > 1 ? 1 : value;
 }
 
-static void step_row(const double *value, grid from, double *restrict to, size_t y, double gain) {
+typedef struct {
+    double dt, du, dv, feed, kill, gain;
+} rates;
+
+static inline void step_cell(rates k, const double *const rows[3], size_t left, size_t at,
+                             size_t right, double *restrict to) {
+    const double *above = rows[0], *row = rows[1], *below = rows[2];
+    double u = row[at];
+    double v = row[at + 1];
+    double lu = row[left] + row[right] + above[at] + below[at] - 4 * u;
+    double lv = row[left + 1] + row[right + 1] + above[at + 1] + below[at + 1] - 4 * v;
+    to[at] = within_unit(k.gain * (u + k.dt * (k.du * lu - u * v * v + k.feed * (1 - u))));
+    to[at + 1] = within_unit(k.gain * (v + k.dt * (k.dv * lv + u * v * v - (k.feed + k.kill) * v)));
+}
+
+VET_WIDE static void step_row(rates k, grid from, double *restrict to, size_t y) {
     size_t length = 2 * from.width;
-    const double *row = from.cells + y * length;
-    const double *above = from.cells + (y + from.height - 1) % from.height * length;
-    const double *below = from.cells + (y + 1) % from.height * length;
-    const double dt = value[DT], du = value[DU], dv = value[DV], feed = value[FEED],
-                 kill = value[KILL];
-    for (size_t at = 0; at < length; at += 2) {
-        size_t left = (at == 0 ? length : at) - 2;
-        size_t right = at + 2 == length ? 0 : at + 2;
-        double u = row[at];
-        double v = row[at + 1];
-        double lu = row[left] + row[right] + above[at] + below[at] - 4 * u;
-        double lv = row[left + 1] + row[right + 1] + above[at + 1] + below[at + 1] - 4 * v;
-        to[at] = within_unit(gain * (u + dt * (du * lu - u * v * v + feed * (1 - u))));
-        to[at + 1] = within_unit(gain * (v + dt * (dv * lv + u * v * v - (feed + kill) * v)));
-    }
+    const double *const rows[3] = {from.cells + (y + from.height - 1) % from.height * length,
+                                   from.cells + y * length,
+                                   from.cells + (y + 1) % from.height * length};
+    step_cell(k, rows, length - 2, 0, 2 % length, to);
+#pragma omp simd
+    for (size_t x = 1; x < from.width - 1; x++)
+        step_cell(k, rows, 2 * x - 2, 2 * x, 2 * x + 2, to);
+    if (from.width > 1)
+        step_cell(k, rows, length - 4, length - 2, 0, to);
 }
 
 static size_t bytes_of(grid field) {
     return field.width * field.height * 2 * sizeof(double);
 }
 
-static bool simulate(const vet_settings *settings, grid field, double gain, vet_error *error) {
-    size_t steps = (size_t)settings->value[STEPS];
+// Fails only for want of memory.
+static bool simulate(const vet_settings *settings, grid field, double gain) {
+    const double *value = settings->value;
+    size_t steps = (size_t)value[STEPS];
+    rates k = {value[DT], value[DU], value[DV], value[FEED], value[KILL], gain};
     double *spare = malloc(bytes_of(field));
     if (!spare || !field.cells) {
         free(spare);
-        return vet_fail(error, "the host has no memory left for the reference");
+        return false;
     }
     // The last step lands in `field`.
     double *turns[2] = {steps % 2 ? spare : field.cells, steps % 2 ? field.cells : spare};
@@ -63,16 +78,18 @@ static bool simulate(const vet_settings *settings, grid field, double gain, vet_
         for (size_t y = 0; y < field.height; y++) {
             for (size_t x = 0; x < field.width; x++) {
                 float cell[2];
-                vet_gray_scott_start(settings->seed, (uint32_t)x, (uint32_t)y, cell);
+                vet_gray_scott_start(settings->seed,
+                                     (uint32_t)((field.left + x) % (size_t)value[WIDTH]),
+                                     (uint32_t)((field.top + y) % (size_t)value[HEIGHT]), cell);
                 turns[0][2 * (y * field.width + x)] = cell[0];
                 turns[0][2 * (y * field.width + x) + 1] = cell[1];
             }
         }
         for (size_t step = 0; step < steps; step++) {
-            grid from = {field.width, field.height, turns[step % 2]};
+            grid from = {field.width, field.height, .cells = turns[step % 2]};
 #pragma omp for
             for (size_t y = 0; y < field.height; y++)
-                step_row(settings->value, from, turns[1 - step % 2] + 2 * y * field.width, y, gain);
+                step_row(k, from, turns[1 - step % 2] + 2 * y * field.width, y);
         }
     }
     free(spare);
@@ -80,43 +97,83 @@ static bool simulate(const vet_settings *settings, grid field, double gain, vet_
 }
 
 // Over a few steps errors stay local, so a part of a large field shows their growth.
-static bool measure_drift(const vet_settings *settings, grid exact, double *drift,
-                          vet_error *error) {
-    bool part = settings->value[STEPS] <= SHORT_RUN_STEPS &&
-                exact.width * exact.height > (size_t)SHORT_RUN_SIDE * SHORT_RUN_SIDE;
-    if (part) {
+static bool measure_drift(const vet_settings *settings, double *drift) {
+    grid exact = {(size_t)settings->value[WIDTH], (size_t)settings->value[HEIGHT]};
+    if (settings->value[STEPS] <= SHORT_RUN_STEPS &&
+        exact.width * exact.height > (size_t)SHORT_RUN_SIDE * SHORT_RUN_SIDE) {
         exact.width = VET_MIN(exact.width, (size_t)SHORT_RUN_SIDE);
         exact.height = VET_MIN(exact.height, (size_t)SHORT_RUN_SIDE);
-        exact.cells = malloc(bytes_of(exact));
     }
-    grid pushed = {exact.width, exact.height, malloc(bytes_of(exact))};
-    bool ok = !part || simulate(settings, exact, 1, error);
+    grid pushed = exact;
+    exact.cells = malloc(bytes_of(exact));
+    pushed.cells = malloc(bytes_of(exact));
+    bool ok = simulate(settings, exact, 1);
     *drift = 0;
     // Both ways, since a clamp undoes the push on one side.
     for (int way = -1; way <= 1; way += 2) {
-        ok = ok && simulate(settings, pushed, 1 + way * push, error);
+        ok = ok && simulate(settings, pushed, 1 + way * push);
         for (size_t i = 0; ok && i < 2 * exact.width * exact.height; i++)
             *drift = fmax(*drift, fabs(pushed.cells[i] - exact.cells[i]));
     }
     free(pushed.cells);
-    if (part)
-        free(exact.cells);
+    free(exact.cells);
+    return ok;
+}
+
+// How one axis of the field is cut into tiles, each with a rim that may be spoiled.
+typedef struct {
+    size_t length, tile, rim;
+} cut;
+
+static cut cut_axis(double length, double steps) {
+    double tile = fmax(LEAST_TILE, 8 * steps);
+    return tile + 2 * steps < length ? (cut){(size_t)length, (size_t)tile, (size_t)steps}
+                                     : (cut){(size_t)length, (size_t)length};
+}
+
+static bool simulate_tile(const vet_settings *settings, cut across, cut down, size_t left,
+                          size_t top, float *field) {
+    size_t width = VET_MIN(across.tile, across.length - left);
+    size_t height = VET_MIN(down.tile, down.length - top);
+    grid window = {width + 2 * across.rim, height + 2 * down.rim, left + across.length - across.rim,
+                   top + down.length - down.rim};
+    window.cells = malloc(bytes_of(window));
+    bool ok = simulate(settings, window, 1);
+    for (size_t y = 0; ok && y < height; y++)
+        for (size_t i = 0; i < 2 * width; i++)
+            field[2 * ((top + y) * across.length + left) + i] =
+                (float)window.cells[2 * ((down.rim + y) * window.width + across.rim) + i];
+    free(window.cells);
+    return ok;
+}
+
+// Tiles stay in a cache, and need no second field of doubles. Few tiles each take all the threads.
+static bool simulate_tiles(const vet_settings *settings, float *field) {
+    cut across = cut_axis(settings->value[WIDTH], settings->value[STEPS]);
+    cut down = cut_axis(settings->value[HEIGHT], settings->value[STEPS]);
+    size_t columns = vet_divide_up(across.length, across.tile);
+    size_t tiles = columns * vet_divide_up(down.length, down.tile);
+    bool ok = true;
+#pragma omp parallel for schedule(dynamic) reduction(&& : ok) if (tiles >= 4 * (size_t)omp_get_max_threads())
+    for (size_t i = 0; i < tiles; i++)
+        ok = ok && simulate_tile(settings, across, down, i % columns * across.tile,
+                                 i / columns * down.tile, field);
     return ok;
 }
 
 size_t vet_gray_scott_reference_bytes(const vet_settings *settings) {
     return sizeof(reference_field) +
-           bytes_of((grid){(size_t)settings->value[WIDTH], (size_t)settings->value[HEIGHT]});
+           (size_t)(settings->value[WIDTH] * settings->value[HEIGHT]) * 2 * sizeof(float);
 }
 
 bool vet_gray_scott_reference(const vet_settings *settings, void *reference, vet_error *error) {
     reference_field *out = reference;
-    grid field = {(size_t)settings->value[WIDTH], (size_t)settings->value[HEIGHT], out->cells};
     double drift = 0;
-    if (!simulate(settings, field, 1, error) || !measure_drift(settings, field, &drift, error))
-        return false;
+    if (!simulate_tiles(settings, out->cells) || !measure_drift(settings, &drift))
+        return vet_fail(error, "the host has no memory left for the reference");
     // The first term is for the roundings of the last few steps, which have had no time to fade.
-    out->bound = 16 * push + drift_margin * drift;
+    // Rounding the reference to floats has used half a push of its 16.
+    out->bound = 15.5 * push + drift_margin * drift;
     return out->bound <= widest_bound ||
            vet_lack(error,
                     "with these settings rounding alone moves the field by %.2g, so no answer "

@@ -73,7 +73,7 @@ static void repeat_pass(vet_plan *plan, const vet_dispatch *pass, uint32_t times
 
 static void repeat_tiled(const vet_settings *settings, vet_plan *plan, vet_dispatch pass,
                          uint32_t fuse, uint32_t times) {
-    uint32_t invocations = vet_plan_group(plan, VET_SHAPE(64)).along[0];
+    uint32_t invocations = vet_plan_group(plan, VET_SHAPE(32)).along[0];
     uint32_t rim_pairs = (fuse + 1) / 2;
     if (invocations <= rim_pairs) {
         vet_plan_decline(plan, "the group is too small for the rim of a tile");

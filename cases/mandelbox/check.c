@@ -5,9 +5,10 @@
 // shaken by about as much as rounding moves them, takes the device's steps too.
 #include "scene.h"
 
+#include <string.h>
 #include <tgmath.h>
 
-enum { RETRACES = 1024 };
+enum { RETRACES = 1024, BUNDLE = 16 };
 
 typedef struct {
     int steps;
@@ -39,17 +40,27 @@ static void aim_at(const vet_settings *settings, const mandelbox_camera *camera,
 }
 
 #define NUMBER double
+#define RAYS 1
 #define NAMED(name) name##_double
 #include "trace.h"
+#define NUMBER double
+#define RAYS BUNDLE
+#define NAMED(name) name##_bundle
+#include "trace.h"
 #define NUMBER long double
+#define RAYS 1
 #define NAMED(name) name##_long
 #include "trace.h"
 
+static bool in_doubles(const vet_settings *settings) {
+    return vet_precision(settings->value[PRECISION]) == VET_DOUBLE;
+}
+
 static ray_end trace(const vet_settings *settings, const mandelbox_camera *camera, size_t pixel,
                      jitter noise) {
-    return vet_precision(settings->value[PRECISION]) == VET_DOUBLE
-               ? trace_long(settings, camera, pixel, noise)
-               : trace_double(settings, camera, pixel, noise);
+    ray_end end;
+    (in_doubles(settings) ? trace_long : trace_double)(settings, camera, pixel, noise, &end);
+    return end;
 }
 
 size_t vet_mandelbox_reference_bytes(const vet_settings *settings) {
@@ -59,16 +70,21 @@ size_t vet_mandelbox_reference_bytes(const vet_settings *settings) {
 bool vet_mandelbox_reference(const vet_settings *settings, void *reference, vet_error *error) {
     mandelbox_camera camera = vet_mandelbox_camera(settings);
     size_t pixels = vet_mandelbox_reference_bytes(settings) / sizeof(ray_end);
+    ray_end *ends = reference;
+    size_t bundled = in_doubles(settings) ? 0 : pixels - pixels % BUNDLE;
+#pragma omp parallel for schedule(dynamic, 4)
+    for (size_t pixel = 0; pixel < bundled; pixel += BUNDLE)
+        trace_bundle(settings, &camera, pixel, (jitter){0}, ends + pixel);
 #pragma omp parallel for schedule(dynamic, 64)
-    for (size_t pixel = 0; pixel < pixels; pixel++)
-        ((ray_end *)reference)[pixel] = trace(settings, &camera, pixel, (jitter){0});
+    for (size_t pixel = bundled; pixel < pixels; pixel++)
+        ends[pixel] = trace(settings, &camera, pixel, (jitter){0});
     return true;
 }
 
 // How far rounding moves a position: some units in the last place of a coordinate, which is about
 // as large as the camera's distance.
 static double jitter_amount(const vet_settings *settings, const mandelbox_camera *camera) {
-    double near_origin = vet_precision(settings->value[PRECISION]) == VET_DOUBLE ? 1e-13 : 1e-6;
+    double near_origin = in_doubles(settings) ? 1e-13 : 1e-6;
     return near_origin * fmax(1.0, camera->distance / 4);
 }
 

@@ -1,6 +1,8 @@
 // Ray-marches a fractal, the scene of the ToyBrot benchmark: arithmetic, and divergent loops.
 #include "scene.h"
 
+enum { LARGEST_SHARE = 32 }; // of rays that an invocation of `queue` may have to take
+
 static void cross(const double a[3], const double b[3], double length, double product[3]) {
     double raw[3] = {a[1] * b[2] - a[2] * b[1], a[2] * b[0] - a[0] * b[2],
                      a[0] * b[1] - a[1] * b[0]};
@@ -49,8 +51,9 @@ static vet_value vector(const char *name, vet_type real, const double lanes[3]) 
     return (vet_value){name, vet_type_vector(real, 3), {lanes[0], lanes[1], lanes[2]}};
 }
 
-static void plan_kernel(const vet_settings *settings, vet_plan *plan, const char *file,
-                        vet_language language, vet_shape group) {
+// Declares the outputs, and returns the pass that writes them all.
+static vet_dispatch begin(const vet_settings *settings, vet_plan *plan, const char *file,
+                          vet_shape group) {
     const double *value = settings->value;
     vet_type real = plan->real = vet_precision(value[PRECISION]);
     mandelbox_camera camera = vet_mandelbox_camera(settings);
@@ -64,10 +67,10 @@ static void plan_kernel(const vet_settings *settings, vet_plan *plan, const char
         vet_plan_buffer(plan, (vet_buffer_desc){"colour", VET_VEC4, shape, .output = true});
     vet_kernel kernel = {
         .file = file,
-        .language = language,
         .group = group,
         .constants =
             {
+                {"SHARE", VET_INT, {1}},
                 {"WIDTH", VET_INT, {value[WIDTH]}},
                 {"HEIGHT", VET_INT, {value[HEIGHT]}},
                 vector("CAMERA", real, camera.position),
@@ -95,26 +98,55 @@ static void plan_kernel(const vet_settings *settings, vet_plan *plan, const char
                 {"BACKGROUND", VET_FLOAT, {value[BACKGROUND]}},
             },
     };
-    vet_plan_dispatch(plan, &(vet_dispatch){
-                                .kernel = kernel,
-                                .buffers = {{"steps", steps, VET_WRITE},
-                                            {"depth", depth, VET_WRITE},
-                                            {"colour", colour, VET_WRITE}},
-                                .values = {{"iterations", VET_INT, {value[ITERATIONS]}}},
-                            });
+    return (vet_dispatch){
+        .kernel = kernel,
+        .buffers = {{"steps", steps, VET_WRITE},
+                    {"depth", depth, VET_WRITE},
+                    {"colour", colour, VET_WRITE}},
+        .values = {{"iterations", VET_INT, {value[ITERATIONS]}}},
+    };
 }
 
 static void plan_simd(const vet_settings *settings, vet_plan *plan) {
-    plan_kernel(settings, plan, "mandelbox/simd.cpp", VET_NATIVE_CPP, VET_SHAPE(8, 8));
+    vet_dispatch pass = begin(settings, plan, "mandelbox/simd.cpp", VET_SHAPE(8, 8));
+    pass.kernel.language = VET_NATIVE_CPP;
+    vet_plan_dispatch(plan, &pass);
+}
+
+static void plan_queue(const vet_settings *settings, vet_plan *plan) {
+    vet_dispatch shade = begin(settings, plan, "mandelbox/queue.kernel", VET_SHAPE(32, 4));
+    vet_dispatch march = shade;
+    vet_buffer queue = vet_plan_buffer(plan, (vet_buffer_desc){"queue", VET_UINT, VET_SHAPE(1)});
+    vet_dispatch reset = {.kernel = shade.kernel, .buffers = {{"queue", queue, VET_WRITE}}};
+    reset.kernel.entry = "reset";
+    reset.kernel.group = VET_SHAPE(1);
+    vet_plan_dispatch(plan, &reset);
+
+    double pixels = settings->value[WIDTH] * settings->value[HEIGHT];
+    double share = fmin(ceil(pixels / settings->value[WORKERS]), LARGEST_SHARE);
+    vet_shape group = vet_plan_group(plan, VET_SHAPE(128, 1));
+    march.kernel.entry = "march";
+    march.kernel.kind = VET_GROUP;
+    march.kernel.group = group;
+    march.kernel.constants[0].lanes[0] = share;
+    march.buffers[OUT_COLOUR] = (vet_binding){"queue", queue, VET_UPDATE};
+    march.region = VET_SHAPE((uint32_t)ceil(pixels / share / vet_shape_length(group, 1)), 1);
+    vet_plan_dispatch(plan, &march);
+
+    shade.kernel.entry = "shade";
+    shade.buffers[OUT_STEPS].access = shade.buffers[OUT_DEPTH].access = VET_READ;
+    vet_plan_dispatch(plan, &shade);
 }
 
 // Small square groups, since a group lasts as long as its longest ray.
 static void plan_branchless(const vet_settings *settings, vet_plan *plan) {
-    plan_kernel(settings, plan, "mandelbox/branchless.kernel", VET_PORTABLE, VET_SHAPE(8, 8));
+    vet_dispatch pass = begin(settings, plan, "mandelbox/branchless.kernel", VET_SHAPE(8, 8));
+    vet_plan_dispatch(plan, &pass);
 }
 
 static void plan_plain(const vet_settings *settings, vet_plan *plan) {
-    plan_kernel(settings, plan, "mandelbox/plain.kernel", VET_PORTABLE, VET_SHAPE(16, 16));
+    vet_dispatch pass = begin(settings, plan, "mandelbox/plain.kernel", VET_SHAPE(16, 16));
+    vet_plan_dispatch(plan, &pass);
 }
 
 static bool draw(const vet_answer *answer, vet_picture *picture, vet_error *error) {
@@ -170,10 +202,14 @@ const vet_case vet_mandelbox =
                            10000, 32},
                 [DARKEST] = {"darkest", "the most darkening", VET_REAL, 0, 1, 0.9},
                 [BACKGROUND] = {"background", "grey of a miss", VET_REAL, 0, 1, 0.05},
+                [WORKERS] = {"workers", "invocations that share out the rays, in variant queue",
+                             VET_WHOLE, 1, 1 << 24, 100000, .tuning = true},
             },
         .variants =
             {
                 {"simd", "C++ with a ray in each SIMD lane", plan_simd},
+                {"queue", "branchless, and an invocation takes a new ray when its last has ended",
+                 plan_queue, VET_SUITS_GPU},
                 {"branchless", "unrolled, with saturating multiply-adds for the folds",
                  plan_branchless},
                 {"plain", "the formula, with its loop and branches", plan_plain},

@@ -25,6 +25,7 @@ enum {
     SHADE,
     DARKEST,
     BACKGROUND,
+    WORKERS,
 };
 enum { OUT_STEPS, OUT_DEPTH, OUT_COLOUR };
 

@@ -1,56 +1,87 @@
-// The reference's ray marcher. check.c includes this once for each type, with NUMBER and
-// NAMED(name) defined.
+// The reference's ray marcher, for RAYS neighbouring pixels side by side. check.c includes this
+// several times, with NUMBER, RAYS and NAMED(name) defined.
 
-static NUMBER NAMED(estimate)(const double *value, const NUMBER p[3]) {
-    NUMBER z[3] = {p[0], p[1], p[2]};
-    NUMBER derivative = value[SCALE];
-    NUMBER radius2 = 0;
+VET_WIDE static void NAMED(estimate)(const double *value, NUMBER p[3][RAYS], NUMBER gap[RAYS]) {
+    const NUMBER fold = value[FOLD], inner = value[INNER], outer = value[OUTER],
+                 scale = value[SCALE];
+    NUMBER z[3][RAYS];
+    NUMBER derivative[RAYS];
+    memcpy(z, p, sizeof z);
+    for (int ray = 0; ray < RAYS; ray++)
+        derivative[ray] = scale;
     for (int i = 0; i < (int)value[ITERATIONS]; i++) {
-        radius2 = 0;
-        for (int axis = 0; axis < 3; axis++) {
-            NUMBER wall = z[axis] > value[FOLD] ? value[FOLD] : z[axis];
-            wall = wall < -value[FOLD] ? -value[FOLD] : wall;
-            z[axis] = 2 * wall - z[axis];
-            radius2 += z[axis] * z[axis];
+        for (int ray = 0; ray < RAYS; ray++) {
+            NUMBER radius2 = 0;
+#pragma GCC unroll 3
+            for (int axis = 0; axis < 3; axis++) {
+                NUMBER wall = z[axis][ray] < fold ? z[axis][ray] : fold;
+                wall = wall > -fold ? wall : -fold;
+                z[axis][ray] = 2 * wall - z[axis][ray];
+                radius2 += z[axis][ray] * z[axis][ray];
+            }
+            radius2 = radius2 > inner ? radius2 : inner;
+            radius2 = radius2 < outer ? radius2 : outer;
+            NUMBER growth = outer / radius2;
+#pragma GCC unroll 3
+            for (int axis = 0; axis < 3; axis++)
+                z[axis][ray] = scale * growth * z[axis][ray] + p[axis][ray];
+            derivative[ray] = fabs(scale) * growth * derivative[ray] + 1;
         }
-        radius2 = radius2 < value[INNER] ? value[INNER] : radius2;
-        radius2 = radius2 > value[OUTER] ? value[OUTER] : radius2;
-        NUMBER growth = value[OUTER] / radius2;
-        for (int axis = 0; axis < 3; axis++)
-            z[axis] = value[SCALE] * growth * z[axis] + p[axis];
-        derivative = fabs(value[SCALE]) * growth * derivative + 1;
     }
-    return sqrt(z[0] * z[0] + z[1] * z[1] + z[2] * z[2]) / fabs(derivative);
+    for (int ray = 0; ray < RAYS; ray++)
+        gap[ray] = sqrt(z[0][ray] * z[0][ray] + z[1][ray] * z[1][ray] + z[2][ray] * z[2][ray]) /
+                   fabs(derivative[ray]);
 }
 
-static ray_end NAMED(trace)(const vet_settings *settings, const mandelbox_camera *camera,
-                            size_t pixel, jitter noise) {
+// Moves a ray on by its estimate, unless it ends here.
+static bool NAMED(advance)(const vet_settings *settings, NUMBER gap, NUMBER *travelled,
+                           ray_end *end) {
     const double *value = settings->value;
-    double aim[3];
-    aim_at(settings, camera, pixel, aim);
-    NUMBER length =
-        sqrt((NUMBER)aim[0] * aim[0] + (NUMBER)aim[1] * aim[1] + (NUMBER)aim[2] * aim[2]);
-    NUMBER direction[3];
-    for (int axis = 0; axis < 3; axis++)
-        direction[axis] = aim[axis] / length + shake(&noise) / 4;
-
     double reach = vet_mandelbox_reach(settings);
-    NUMBER travelled = 0;
-    for (int steps = 0; steps < (int)value[MAX_STEPS]; steps++) {
-        NUMBER p[3];
-        for (int axis = 0; axis < 3; axis++)
-            p[axis] = camera->position[axis] + travelled * direction[axis] + shake(&noise);
-        NUMBER gap = NAMED(estimate)(value, p);
-        if (gap < value[THRESHOLD])
-            return (ray_end){steps, (double)travelled};
-        if (travelled + gap > reach && value[FAR] > 0)
-            return (ray_end){steps + 1, -1};
-        if (travelled == reach)
-            break; // it is held there, so every later step is this one again
-        travelled = fmin(travelled + gap, reach);
+    if (gap < value[THRESHOLD]) {
+        end->depth = (double)*travelled;
+        return false;
     }
-    return (ray_end){(int)value[MAX_STEPS], -1};
+    end->steps++;
+    if (*travelled + gap > reach && value[FAR] > 0)
+        return false;
+    if (*travelled == reach) // it is held there, so every later step is this one again
+        end->steps = (int)value[MAX_STEPS];
+    *travelled = fmin(*travelled + gap, reach);
+    return end->steps < (int)value[MAX_STEPS];
+}
+
+static void NAMED(trace)(const vet_settings *settings, const mandelbox_camera *camera, size_t pixel,
+                         jitter noise, ray_end ends[RAYS]) {
+    NUMBER direction[3][RAYS];
+    NUMBER travelled[RAYS] = {0};
+    bool ended[RAYS] = {0};
+    for (int ray = 0; ray < RAYS; ray++) {
+        double aim[3];
+        aim_at(settings, camera, pixel + ray, aim);
+        NUMBER length =
+            sqrt((NUMBER)aim[0] * aim[0] + (NUMBER)aim[1] * aim[1] + (NUMBER)aim[2] * aim[2]);
+        for (int axis = 0; axis < 3; axis++)
+            direction[axis][ray] = aim[axis] / length + shake(&noise) / 4;
+        ends[ray] = (ray_end){0, -1};
+    }
+    for (int marching = RAYS; marching > 0;) {
+        NUMBER p[3][RAYS];
+        NUMBER gap[RAYS];
+        for (int axis = 0; axis < 3; axis++)
+            for (int ray = 0; ray < RAYS; ray++)
+                p[axis][ray] =
+                    camera->position[axis] + travelled[ray] * direction[axis][ray] + shake(&noise);
+        NAMED(estimate)(settings->value, p, gap);
+        for (int ray = 0; ray < RAYS; ray++) {
+            if (ended[ray] || NAMED(advance)(settings, gap[ray], &travelled[ray], &ends[ray]))
+                continue;
+            ended[ray] = true;
+            marching--;
+        }
+    }
 }
 
 #undef NUMBER
+#undef RAYS
 #undef NAMED

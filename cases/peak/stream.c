@@ -1,7 +1,7 @@
 // STREAM's loops over long arrays, and a dot product: the bandwidth of memory.
 #include "case/case.h"
 
-enum { N, OP, PRECISION, Q };
+enum { N, OP, PRECISION, Q, VECTOR };
 enum { COPY, SCALE, ADD, TRIAD, DOT };
 enum { STREAM_A, STREAM_B };
 
@@ -31,8 +31,8 @@ static void fill_b(const vet_settings *settings, vet_span span) {
 }
 
 // Wide loads keep enough bytes in flight to reach the bandwidth.
-static unsigned lanes_of(vet_type real) {
-    return 16 / (unsigned)vet_type_bytes(real);
+static unsigned lanes_of(const vet_settings *settings) {
+    return vet_vector_lanes(settings->value[VECTOR], vet_precision(settings->value[PRECISION]));
 }
 
 static void plan_dot(vet_plan *plan, vet_dispatch pass, uint32_t count) {
@@ -45,6 +45,8 @@ static void plan_dot(vet_plan *plan, vet_dispatch pass, uint32_t count) {
     pass.kernel.constants[0] = (vet_value){"COUNT", VET_INT, {count}};
     pass.kernel.constants[1] = (vet_value){"TERMS", VET_INT, {TERMS}};
     pass.kernel.constants[2] = (vet_value){"SPACING", VET_INT, {SPACING}};
+    pass.kernel.constants[3] =
+        (vet_value){"LANES", VET_INT, {vet_type_lanes(plan->buffers[pass.buffers[1].buffer].type)}};
     pass.buffers[0].buffer = parts;
     vet_plan_dispatch(plan, &pass);
     vet_plan_reduce(plan, (vet_reduction){total, parts, VET_SUM,
@@ -54,8 +56,8 @@ static void plan_dot(vet_plan *plan, vet_dispatch pass, uint32_t count) {
 static void plan_plain(const vet_settings *settings, vet_plan *plan) {
     int op = (int)settings->value[OP];
     plan->real = vet_precision(settings->value[PRECISION]);
-    vet_type type = vet_type_vector(plan->real, lanes_of(plan->real));
-    uint32_t count = (uint32_t)vet_divide_up((size_t)settings->value[N], lanes_of(plan->real));
+    vet_type type = vet_type_vector(plan->real, lanes_of(settings));
+    uint32_t count = (uint32_t)vet_divide_up((size_t)settings->value[N], lanes_of(settings));
     vet_shape shape = VET_SHAPE(count);
     vet_buffer a = vet_plan_buffer(plan, (vet_buffer_desc){"a", type, shape, .fill = fill_a});
     vet_dispatch pass = {
@@ -89,7 +91,7 @@ static void expect_rounded(vet_tally *tally, size_t element, const char *what, v
 // The total is held against the sum of the device's own parts, each of which is checked.
 static void check_dot(const vet_answer *answer, size_t first, size_t end, vet_tally *tally) {
     vet_span parts = answer->outputs[0];
-    size_t lanes = lanes_of(parts.type);
+    size_t lanes = lanes_of(answer->settings);
     for (size_t i = first; i < end; i++) {
         long double sum = 0;
         for (size_t term = 0; term < TERMS; term++) {
@@ -151,6 +153,7 @@ const vet_case vet_stream = {
                     .choices = {"copy", "scale", "add", "triad", "dot"}, .each = true},
             [PRECISION] = VET_PRECISION_PARAM,
             [Q] = {"q", "the factor of scale and triad", VET_REAL, 0.01, 1e6, 0.4},
+            [VECTOR] = VET_VECTOR_PARAM,
         },
     .variants = {{"plain", "16 bytes of each array at a time", plan_plain}},
     .check = check,

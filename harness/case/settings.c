@@ -170,6 +170,16 @@ void vet_settings_add_flags(const vet_settings *settings, vet_text *command) {
     free(shown.items);
 }
 
+void vet_settings_add_keys(const vet_settings *settings, const char *variant, vet_text *section) {
+    assignments shown = list_shown(settings, variant);
+    VET_EACH (assignment, shown) {
+        int length = (int)strcspn(*assignment, "=");
+        vet_text_add(section, "%.*s = %s\n", length, *assignment, *assignment + length + 1);
+        free(*assignment);
+    }
+    free(shown.items);
+}
+
 bool vet_settings_same_problem(const vet_settings *a, const vet_settings *b) {
     bool same = a->of == b->of && a->seed == b->seed;
     for (size_t i = 0; same && i < vet_case_param_count(a->of); i++)

@@ -26,6 +26,9 @@ char *vet_settings_name(const vet_settings *settings, const char *variant);
 // Adds a `--set` for each setting in the name.
 void vet_settings_add_flags(const vet_settings *settings, vet_text *command);
 
+// Adds a line of a suite's [case] section for each. `variant` is as for the name.
+void vet_settings_add_keys(const vet_settings *settings, const char *variant, vet_text *section);
+
 // Whether two have the same answer.
 bool vet_settings_same_problem(const vet_settings *a, const vet_settings *b);
 

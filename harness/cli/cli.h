@@ -26,7 +26,7 @@ typedef struct {
 
 extern const vet_cli_command vet_command_devices, vet_command_list, vet_command_run,
     vet_command_emit, vet_command_conform, vet_command_doctor, vet_command_selftest,
-    vet_command_stress;
+    vet_command_stress, vet_command_tune;
 extern const vet_cli_command vet_command_ab, vet_command_compare, vet_command_export,
     vet_command_history;
 extern const vet_cli_command vet_command_chart, vet_command_report;

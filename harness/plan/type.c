@@ -1,5 +1,7 @@
 #include "plan/type.h"
 
+#include "base/wide.h"
+
 #include "base/alloc.h"
 
 const char *vet_type_name(vet_type type) {
@@ -20,4 +22,24 @@ vet_fold vet_shape_fold(vet_shape shape, uint64_t texture_size) {
     while (width * width < count && 2 * width <= texture_size)
         width *= 2;
     return (vet_fold){(uint32_t)width, (uint32_t)vet_divide_up(count, width), false};
+}
+
+VET_WIDE void vet_scalars_get(vet_type type, const void *array, size_t first, size_t count,
+                              double *values) {
+    size_t floats = vet_type_scalar(type) == VET_FLOAT ? count : 0;
+#pragma omp simd
+    for (size_t i = 0; i < floats; i++)
+        values[i] = ((const float *)array)[first + i];
+    for (size_t i = floats; i < count; i++)
+        values[i] = vet_scalar_get(type, array, first + i);
+}
+
+VET_WIDE void vet_scalars_set(vet_type type, void *array, size_t first, size_t count,
+                              const double *values) {
+    size_t floats = vet_type_scalar(type) == VET_FLOAT ? count : 0;
+#pragma omp simd
+    for (size_t i = 0; i < floats; i++)
+        ((float *)array)[first + i] = (float)values[i];
+    for (size_t i = floats; i < count; i++)
+        vet_scalar_set(type, array, first + i, values[i]);
 }

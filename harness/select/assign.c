@@ -126,3 +126,14 @@ bool vet_assignments_expand(const json_t *assignments, vet_settings start, vet_p
     json_decref(chosen);
     return ok;
 }
+
+bool vet_assignments_set(const json_t *assignments, const vet_case *of, const char *name) {
+    VET_JSON_EACH (text, assignments) {
+        assignment parts;
+        vet_error ignored;
+        if (split(json_string_value(text), &parts, &ignored) && concerns(&parts, of) &&
+            vet_same(parts.name, name))
+            return true;
+    }
+    return false;
+}

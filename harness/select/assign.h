@@ -19,3 +19,6 @@ bool vet_variant_check(const char *name, const vet_case *const *cases, size_t co
 // choice is run. Of two assignments to one name the later counts.
 bool vet_assignments_expand(const json_t *assignments, vet_settings start, vet_problems *problems,
                             vet_error *error);
+
+// Whether one of the assignments gives this parameter of the case.
+bool vet_assignments_set(const json_t *assignments, const vet_case *of, const char *name);

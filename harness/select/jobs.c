@@ -68,7 +68,7 @@ static bool choose_variant(vet_job *job, vet_plan *plan, vet_error *error) {
     return vet_variant_plan(plain, &job->settings, &caps, plan, error);
 }
 
-static char *command_for(const vet_job *job, const vet_selection *selection, bool variant_asked) {
+char *vet_job_command(const vet_job *job, const vet_selection *selection, bool variant_asked) {
     vet_text command = {0};
     vet_selection_begin_command(job->target, &command);
     vet_text_add(&command, " run %s --target", job->settings.of->name);
@@ -109,7 +109,11 @@ static bool add_job(maker *state, const char *name, const vet_settings *settings
     if (selection->jobs.count == VET_MAX_RESULTS)
         return vet_fail(error, "a run can have at most %d results", VET_MAX_RESULTS);
 
-    vet_job job = {state->device, target, *settings, asked,
+    vet_job job = {state->device,
+                   target,
+                   *settings,
+                   asked,
+                   .entry = state->entry,
                    .runs = (unsigned)vet_option_number(state->entry, "runs", 1)};
     vet_plan plan = {0};
     uint64_t digest = 0;
@@ -125,14 +129,16 @@ static bool add_job(maker *state, const char *name, const vet_settings *settings
         return false;
     }
     job.head = head_of(state, &job, name, digest);
-    job.command = command_for(&job, selection, asked);
+    job.command = vet_job_command(&job, selection, asked);
     VET_APPEND(selection->jobs, job);
     return true;
 }
 
 static bool takes(const maker *state, const json_t *target) {
     const json_t *backends = json_object_get(state->entry, "backend");
+    const char *only = vet_option_text(state->entry, "on");
     return vet_json_is(target, "device", vet_json_text(state->device, "id")) &&
+           (!only || vet_glob_matches(only, vet_json_text(target, "id"))) &&
            (!backends || vet_json_has_text(backends, vet_json_text(target, "backend")));
 }
 

@@ -11,6 +11,7 @@ typedef struct {
     char *skip;    // why it cannot run, or NULL
     char *command; // that runs it alone
     unsigned runs;
+    const json_t *entry; // that it comes from
 } vet_job;
 
 typedef struct {
@@ -42,6 +43,9 @@ json_t *vet_selection_to_json(const vet_selection *selection);
 
 // Adds the flags that a command needs to run one result again in the same way.
 void vet_selection_add_flags(const vet_selection *selection, vet_text *command);
+
+// A command that runs the job alone. The caller frees it.
+char *vet_job_command(const vet_job *job, const vet_selection *selection, bool variant_asked);
 
 // Starts such a command: the program, after any variable without which the target is not there.
 void vet_selection_begin_command(const json_t *target, vet_text *command);

@@ -17,10 +17,11 @@ static const char *const builtin_folder = "cases/suites/";
 static const vet_option own_options[] = {
     {"summary", "TEXT", VET_OPTION_LABEL},
     {"cases", "A,B", VET_OPTION_LIST},
+    {"on", "GLOB", VET_OPTION_TEXT},
     {"threshold", "PERCENT", VET_OPTION_NUMBER, .min = 0.01, .max = 1000},
     {0},
 };
-static const char *const case_keys[] = {"size", "variant", "runs", "threshold", "backend"};
+static const char *const case_keys[] = {"size", "variant", "runs", "threshold", "backend", "on"};
 
 typedef struct {
     const char *machine;
