@@ -5,8 +5,8 @@ enum { N, STEPS, SPEED };
 enum { POSITION, COLOUR };
 enum { PICTURE_WIDTH = 1280, PICTURE_HEIGHT = 720, PICTURE_STARS = 4000 };
 
-static void start_position(const vet_settings *settings, size_t particle, float position[4]) {
-    uint64_t bits = vet_random(settings->seed, 0, particle);
+static inline void start_position(uint64_t seed, size_t particle, float position[4]) {
+    uint64_t bits = vet_random(seed, 0, particle);
     position[0] = (float)(bits >> 40) * 0x1p-23F - 1;
     position[1] = (float)(bits >> 16 & 0xffffff) * 0x1p-23F - 1;
     position[2] = (float)(vet_mix(bits) >> 40) * 0x1p-24F;
@@ -15,7 +15,7 @@ static void start_position(const vet_settings *settings, size_t particle, float 
 
 static void fill(const vet_settings *settings, vet_span span) {
     for (size_t i = 0; i < span.count; i++)
-        start_position(settings, span.first + i, (float *)span.data + 4 * i);
+        start_position(settings->seed, span.first + i, (float *)span.data + 4 * i);
 }
 
 static void plan_plain(const vet_settings *settings, vet_plan *plan) {
@@ -48,27 +48,30 @@ static bool validate(const vet_settings *settings, vet_error *error) {
 }
 
 static void check(const vet_answer *answer, size_t first, size_t end, vet_tally *tally) {
+    static const char *const names[] = {"position.y", "position.z", "position.w", "colour.r",
+                                        "colour.g",   "colour.b",   "colour.a"};
     const vet_settings *settings = answer->settings;
     double travelled = fmod(settings->value[STEPS] * vet_as(VET_FLOAT, settings->value[SPEED]), 2);
     double bound = x_bound(settings);
+    const uint64_t seed = settings->seed;
     for (size_t i = first; i < end; i++) {
         const float *position = (const float *)answer->outputs[POSITION].data + 4 * i;
         const float *colour = (const float *)answer->outputs[COLOUR].data + 4 * i;
         float start[4];
-        start_position(settings, i, start);
+        start_position(seed, i, start);
         // Rounding may move the wrap by a step, so x is compared on the circle.
         double x = start[0] + travelled;
         x -= x - position[0] > 3 ? 4 : x - position[0] > 1 ? 2 : x - position[0] < -1 ? -2 : 0;
         vet_expect_near(tally, i, "position.x", position[0], x, bound);
         if (fabsf(position[0]) > 1)
             vet_expect_near(tally, i, "position.x", position[0], 0, 1);
-        vet_expect_equal(tally, i, "position.y", position[1], start[1]);
-        vet_expect_equal(tally, i, "position.z", position[2], start[2]);
-        vet_expect_equal(tally, i, "position.w", position[3], start[3]);
-        vet_expect_equal(tally, i, "colour.r", colour[0], start[2]);
-        vet_expect_equal(tally, i, "colour.g", colour[1], start[2]);
-        vet_expect_equal(tally, i, "colour.b", colour[2], start[2]);
-        vet_expect_equal(tally, i, "colour.a", colour[3], 1);
+        const float got[] = {position[1], position[2], position[3], colour[0],
+                             colour[1],   colour[2],   colour[3]};
+        const float exact[] = {start[1], start[2], start[3], start[2], start[2], start[2], 1};
+#pragma GCC unroll 7
+        for (size_t j = 0; j < VET_COUNT(names); j++)
+            if (got[j] != exact[j])
+                vet_expect_equal(tally, i, names[j], got[j], exact[j]);
     }
 }
 

@@ -10,7 +10,7 @@ const char *const vet_phase_names[VET_PHASES] = {
     "upload", "compute",   "readback",  "check",   "close",
 };
 
-enum { LEAST_SAMPLES = 8, MOST_SAMPLES = 200, READBACKS = 5 };
+enum { LEAST_SAMPLES = 8, MOST_SAMPLES = 200, READBACKS = 3 };
 static const double wanted_uncertainty = 0.005;
 // Shares of the budget.
 static const double warm_up_share = 0.1, least_sampling_share = 0.2, readback_share = 0.3;
@@ -130,20 +130,19 @@ static bool precise_enough(const run_state *run) {
            vet_median_uncertainty(samples->items, samples->count) <= wanted_uncertainty;
 }
 
-// `sample_s` is how long one is known to take.
+// `sample_s` is how long one is known to take. The device has been at work since the phase began.
 static bool timed_samples(run_state *run, double sample_s) {
     const vet_measure_options *options = run->options;
     double budget_s = fmin(options->budget_s, (run->deadline_s - vet_clock_s()) / 2 - 2 * sample_s);
     vet_elapsed elapsed = {0};
     // The device has been idle during the check, and may have lowered its clocks.
-    double start_s = vet_clock_s();
-    while (vet_clock_s() + sample_s - start_s < warm_up_share * budget_s)
+    while (vet_clock_s() + sample_s - run->phase_start_s < warm_up_share * budget_s)
         if (!sample(run, &elapsed))
             return false;
 
     if (options->on_sampling)
         options->on_sampling(options->user, true);
-    start_s = vet_clock_s();
+    double start_s = vet_clock_s();
     bool ok = true;
     for (double spent_s = 0; ok && budget_s > 0 && run->out->host_s.count + 1 < MOST_SAMPLES;) {
         ok = sample(run, &elapsed);

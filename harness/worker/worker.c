@@ -93,6 +93,9 @@ int vet_worker_main(void) {
         vet_worker_stress(request);
     else
         vet_worker_run(request);
+    // The context is closed and all is said. What drivers do at exit takes time and shows nothing.
+    if (!vet_json_flag(request, "debug"))
+        _exit(0);
     json_decref(request);
     return 0;
 }
