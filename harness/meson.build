@@ -88,6 +88,7 @@ sources += files(
   'page/summary.c',
   'page/thumbnail.c',
   'plan/fit.c',
+  'plan/language.c',
   'plan/plan.c',
   'plan/reduce.c',
   'plan/type.c',

@@ -3,9 +3,10 @@
 #include <math.h>
 
 // In the order of vet_capability's bits.
-static const char *const capability_names[] = {"groups", "f64",        "timer",    "cpp",
-                                               "f16",    "i64",        "ieee",     "denormals",
-                                               "images", "filter-f32", "subgroups"};
+static const char *const capability_names[] = {
+    "groups",   "f64",       "timer",   "cpp",        "f16",        "i64",
+    "ieee",     "denormals", "images",  "filter-f32", "subgroups",  "opencl-c",
+    "cuda-cpp", "glsl",      "glsl-es", "spirv",      "strict-math"};
 
 // clang-format off
 #define LIMIT(name, count) {#name, offsetof(vet_limits, name), count}

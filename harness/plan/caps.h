@@ -16,6 +16,13 @@ typedef enum {
     VET_CAN_IMAGES = 1 << 8,
     VET_CAN_FILTER_F32 = 1 << 9, // linear sampling of images of floats
     VET_CAN_SUBGROUPS = 1 << 10, // votes, ballots, shuffles, sums and scans in group kernels
+    // The languages of standalone kernels.
+    VET_CAN_OPENCL_C = 1 << 11,
+    VET_CAN_CUDA_CPP = 1 << 12,
+    VET_CAN_GLSL = 1 << 13,
+    VET_CAN_GLSL_ES = 1 << 14,
+    VET_CAN_SPIRV = 1 << 15,
+    VET_CAN_STRICT_MATH = 1 << 16, // its compiler can be told to neither fuse nor reorder
 } vet_capability;
 
 // Zero means that the limit does not exist on this target.

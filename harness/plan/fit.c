@@ -63,10 +63,10 @@ static bool buffer_fits(const vet_caps *caps, const vet_buffer_desc *buffer, vet
 
 static bool kernel_fits(const vet_caps *caps, const vet_kernel *kernel, vet_error *error) {
     const vet_limits *limits = &caps->limits;
+    if (!vet_language_fits(kernel->language, caps, error))
+        return false;
     if (kernel->kind == VET_GROUP && !(caps->can & VET_CAN_GROUPS))
         return vet_lack(error, "needs group kernels (capability groups)");
-    if (kernel->language == VET_NATIVE_CPP && !(caps->can & VET_CAN_CPP))
-        return vet_lack(error, "needs native C++ (capability cpp)");
     if (kernel->halves && !(caps->can & VET_CAN_F16))
         return vet_lack(error, "needs half precision (capability f16)");
     if (kernel->subgroups && !(caps->can & VET_CAN_SUBGROUPS))

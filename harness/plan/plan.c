@@ -74,6 +74,8 @@ void vet_plan_dispatch(vet_plan *plan, const vet_dispatch *dispatch) {
     const vet_binding *output = vet_dispatch_output(filled);
     if (vet_shape_rank(filled->region) == 0 && output && output->buffer < plan->buffer_count)
         filled->region = vet_binding_shape(plan, output);
+    if (vet_kernel_is_standalone(&filled->kernel))
+        filled->kernel.kind = VET_GROUP;
     if (filled->kernel.kind == VET_MAP) {
         if (vet_shape_rank(filled->kernel.group) == 0)
             filled->kernel.group = usual_groups[vet_shape_rank(filled->region)];

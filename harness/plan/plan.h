@@ -8,6 +8,7 @@
 #include "base/error.h"
 #include "plan/caps.h"
 #include "plan/image.h"
+#include "plan/language.h"
 #include "plan/type.h"
 
 enum {
@@ -15,6 +16,8 @@ enum {
     VET_MAX_BINDINGS = 8,
     VET_MAX_MAP_OUTPUTS = 4,
     VET_MAX_CONSTANTS = 32,
+    VET_MAX_DEFINES = 32,
+    VET_MAX_INCLUDE_FOLDERS = 8,
     VET_MAX_VALUES = 24,
     VET_MAX_VALUE_BYTES = 96, // Vulkan's 128 bytes of push constants, less the region
     VET_MAX_SHARED = 4,
@@ -81,9 +84,17 @@ typedef enum {
     VET_GROUP, // whole groups run, even past the region's end; needs VET_CAN_GROUPS
 } vet_kernel_kind;
 
-typedef enum { VET_PORTABLE, VET_NATIVE_CPP } vet_language;
-
 // Arrays of named things end at the first without a name.
+//
+// A standalone kernel (see vet_language) is a user's file as it stands, and there:
+// - `file` is its path, and `text`, if given, stands for its content, except for SPIR-V.
+// - `entry` is the function's name. It may be NULL where the file has one kernel.
+// - `kind` becomes VET_GROUP. `group` may be left out if the file states it, and for OpenCL, whose
+//   driver then chooses. The dispatch's `region` counts invocations, rounded up to whole groups.
+// - Each of its arguments takes the dispatch's binding or value of that name. An integer value fits
+//   any integer type that holds it, and values that it does not take are ignored.
+// - `constants` are macros, or in SPIR-V specialization constants.
+// - `shared` arrays are OpenCL's __local arguments, or together CUDA's dynamic shared memory.
 typedef struct {
     const char *file;           // under kernels/
     const char *text;           // if not NULL, the kernel itself, and `file` only names it
@@ -97,7 +108,15 @@ typedef struct {
     vet_shared shared[VET_MAX_SHARED];
     bool halves;    // it computes with f16vec2; needs VET_CAN_F16
     bool subgroups; // a group kernel that calls subgroup functions; needs VET_CAN_SUBGROUPS
+
+    const char *defines[VET_MAX_DEFINES]; // "NAME" or "NAME=TEXT", as for a compiler's -D
+    // Searched for `#include`, after the folder of a standalone file and before kernels/.
+    const char *include_folders[VET_MAX_INCLUDE_FOLDERS];
 } vet_kernel;
+
+static inline bool vet_kernel_is_standalone(const vet_kernel *kernel) {
+    return vet_language_is_standalone(kernel->language);
+}
 
 // A part of a map kernel's outputs. The rim is the outermost element at each end of each axis, and
 // takes a pass for each side.

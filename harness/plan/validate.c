@@ -1,5 +1,8 @@
 #include "plan/validate.h"
 
+#include <ctype.h>
+#include <string.h>
+
 static bool validate_image(const vet_buffer_desc *image, vet_error *error) {
     vet_type element = vet_image_element_type(image->image);
     if (image->type != element)
@@ -81,11 +84,25 @@ static bool validate_map(const vet_plan *plan, const vet_dispatch *dispatch, vet
     return !dispatch->kernel.shared[0].name || vet_fail(error, "a map kernel has no shared memory");
 }
 
+static bool validate_defines(const vet_kernel *kernel, vet_error *error) {
+    for (size_t i = 0; i < VET_MAX_DEFINES && kernel->defines[i]; i++) {
+        const char *define = kernel->defines[i];
+        if (kernel->language == VET_NATIVE_SPIRV)
+            return vet_fail(error, "SPIR-V is compiled already and takes no defines; give its "
+                                   "specialization constants as constants");
+        if (!(isalpha((unsigned char)*define) || *define == '_') || strpbrk(define, "\r\n"))
+            return vet_fail(error, "define '%s' must be NAME or NAME=TEXT, on one line", define);
+    }
+    return true;
+}
+
 static bool validate_dispatch(const vet_plan *plan, const vet_dispatch *dispatch,
                               vet_error *error) {
     for (size_t i = 0; i < vet_dispatch_binding_count(dispatch); i++)
         if (!validate_binding(plan, dispatch, i, error))
             return false;
+    if (!validate_defines(&dispatch->kernel, error))
+        return false;
     if (!vet_dispatch_output(dispatch))
         return vet_fail(error, "it writes no buffer");
     size_t value_count = vet_dispatch_value_count(dispatch);
@@ -99,7 +116,11 @@ static bool validate_dispatch(const vet_plan *plan, const vet_dispatch *dispatch
         return validate_map(plan, dispatch, error);
     if (dispatch->origin[0] || dispatch->origin[1] || dispatch->origin[2])
         return vet_fail(error, "the region of a group kernel starts at zero");
-    return vet_shape_count(dispatch->kernel.group) > 0 ||
+    if (vet_shape_count(dispatch->kernel.group) > 0)
+        return true;
+    if (dispatch->kernel.language == VET_NATIVE_CUDA)
+        return vet_fail(error, "a CUDA kernel needs a group size, which is that of its blocks");
+    return vet_kernel_is_standalone(&dispatch->kernel) ||
            vet_fail(error, "a group kernel needs a group size");
 }
 
