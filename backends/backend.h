@@ -37,15 +37,22 @@ typedef struct {
     vet_shape shape;
     bool meets_pageable;    // it may be copied to or from pageable memory
     vet_image_format image; // if set, an image of this shape on the device
+    bool uniform;           // it holds a uniform block
 } vet_memory_desc;
 
 // A kernel's arguments are its bindings, then `vet_origin` and `vet_end` (both ivec4), then its
-// values. Its entry point is `vet_main`, or `main` in GLSL.
+// values. Its entry point is `vet_main`, or `main` in GLSL. A standalone kernel has its own of
+// both, for which there is signature.h, and each of its commands covers its whole region.
 typedef struct {
-    const char *source;
+    const char *source; // or a SPIR-V module
+    size_t source_bytes;
+    vet_math math;
     const vet_dispatch *dispatch; // any one that the source was written for; outlives the program
     size_t binding_count;
     vet_image_format images[VET_MAX_BINDINGS + 1]; // of each binding
+    vet_type types[VET_MAX_BINDINGS];
+    const vet_limits *limits; // only while it is created
+    vet_shape *group;         // starts as the dispatch's, and gets what a standalone kernel states
 } vet_program_desc;
 
 // In an image, bytes count through its rows, which have no gaps. A kernel is given all of an image.
@@ -95,6 +102,12 @@ struct vet_backend {
     vet_program *(*program_create)(vet_context *context, const vet_program_desc *desc,
                                    vet_error *error);
     void (*program_destroy)(vet_context *context, vet_program *program);
+
+    // Optional: what the API's compiler makes of a source for a target's `architecture`, in the
+    // form that `intermediate` names. It needs no context. The caller frees it.
+    const char *intermediate;
+    char *(*program_translate)(const vet_program_desc *desc, unsigned architecture, size_t *bytes,
+                               vet_error *error);
 
     // Optional: does the work that can be done once for a batch that is submitted many times.
     // Whether or not it fails, `batch_forget` releases what it made.

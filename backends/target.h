@@ -24,6 +24,7 @@ typedef struct {
     uint64_t memory_bytes;
     uint64_t cache_bytes;      // the last level
     double memory_bytes_per_s; // from the memory's clock and width
+    unsigned architecture;     // CUDA's compute capability, as 90
     unsigned compute_units;
     // The multiply-adds that a compute unit starts in a cycle, and the shared memory that it reads.
     unsigned f16_lanes, f32_lanes, f64_lanes, i32_lanes, shared_bytes_a_cycle;

@@ -5,7 +5,6 @@
 
 #include <dlfcn.h>
 
-// Nothing here lets the compiler reorder arithmetic. It may fuse, as every GPU's compiler does.
 static const char *const flags[] = {
     "-O3",
 #if defined(__x86_64__)
@@ -18,12 +17,20 @@ static const char *const flags[] = {
     "-fopenmp-simd",
     "-fno-math-errno",
     "-fno-trapping-math",
-    "-ffp-contract=fast",
     "-fno-exceptions",
     "-fvisibility=hidden",
     "-fPIC",
     "-shared",
     "-w",
+};
+
+// By default it may fuse, as every GPU's compiler does, and not reorder. -ffast-math itself would
+// link code that makes the whole process flush denormals, references included.
+static const char *const math_flags[][6] = {
+    [VET_MATH_DEFAULT] = {"-ffp-contract=fast"},
+    [VET_MATH_STRICT] = {"-ffp-contract=off"},
+    [VET_MATH_FAST] = {"-ffp-contract=fast", "-fassociative-math", "-freciprocal-math",
+                       "-fno-signed-zeros", "-ffinite-math-only"},
 };
 
 // `command` may have several words, as in "ccache g++".
@@ -62,7 +69,7 @@ bool vet_cxx_describe(vet_text *text, vet_error *error) {
     return run_compiler(&(vet_names){&flag, 1}, text, error);
 }
 
-void *vet_cxx_load(const char *source, vet_error *error) {
+void *vet_cxx_load(const char *source, vet_math math, vet_error *error) {
     char *folder = vet_folder_make_temporary(error);
     if (!folder)
         return NULL;
@@ -71,6 +78,8 @@ void *vet_cxx_load(const char *source, vet_error *error) {
     vet_names arguments = {0};
     for (size_t i = 0; i < VET_COUNT(flags); i++)
         VET_APPEND(arguments, flags[i]);
+    for (const char *const *flag = math_flags[math]; *flag; flag++)
+        VET_APPEND(arguments, *flag);
     VET_APPEND(arguments, input);
     VET_APPEND(arguments, "-o");
     VET_APPEND(arguments, module);

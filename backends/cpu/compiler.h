@@ -2,9 +2,10 @@
 #pragma once
 
 #include "base/text.h"
+#include "plan/arithmetic.h"
 
 // Adds the compiler's description of itself to `text`. Fails as unavailable if there is none.
 bool vet_cxx_describe(vet_text *text, vet_error *error);
 
 // Compiles a module for this processor and returns its handle from dlopen.
-void *vet_cxx_load(const char *source, vet_error *error);
+void *vet_cxx_load(const char *source, vet_math math, vet_error *error);

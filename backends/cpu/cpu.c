@@ -34,8 +34,8 @@ static void enumerate(const vet_backend *self, vet_targets *targets, vet_error *
             .api_version = "C++17",
             .integrated = true,
             .compute_units = (unsigned)omp_get_max_threads(),
-            .caps = {.can = VET_CAN_F64 | VET_CAN_CPP | VET_CAN_I64 | VET_CAN_IEEE |
-                            VET_CAN_DENORMALS},
+            .caps = {.can = VET_CAN_F64 | VET_CAN_CPP | VET_CAN_STRICT_MATH | VET_CAN_I64 |
+                            VET_CAN_IEEE | VET_CAN_DENORMALS},
         };
         about.data[strcspn(about.data, "\n")] = '\0';
         const char *version = strstr(about.data, "version ");
@@ -90,7 +90,7 @@ static void program_destroy(vet_context *context, vet_program *program) {
 
 static vet_program *program_create(vet_context *context, const vet_program_desc *desc,
                                    vet_error *error) {
-    void *module = vet_cxx_load(desc->source, error);
+    void *module = vet_cxx_load(desc->source, desc->math, error);
     if (!module)
         return NULL;
     vet_program *program = vet_alloc(1, sizeof *program);

@@ -21,12 +21,16 @@ unsigned vet_cuda_attribute(int device, int attribute) {
     return vet_cuda.cuDeviceGetAttribute(&value, attribute, device) == 0 ? (unsigned)value : 0;
 }
 
+const char *vet_cuda_toolkit(void) {
+    const char *chosen = getenv("CUDA_PATH");
+    return chosen ? chosen : "/usr/local/cuda";
+}
+
 static bool load_nvrtc(int newest, vet_error *error) {
-    const char *toolkit = getenv("CUDA_PATH") ? getenv("CUDA_PATH") : "/usr/local/cuda";
     for (int major = newest; major >= 11; major--) {
         char name[32];
         VET_SET(name, "libnvrtc.so.%d%s", major, major == 11 ? ".2" : "");
-        char *in_toolkit = vet_format("%s/lib64/%s", toolkit, name);
+        char *in_toolkit = vet_format("%s/lib64/%s", vet_cuda_toolkit(), name);
         bool loaded = vet_library_load((const char *[]){name, in_toolkit, NULL}, nvrtc_symbols,
                                        VET_COUNT(nvrtc_symbols), error);
         free(in_toolkit);
@@ -37,10 +41,18 @@ static bool load_nvrtc(int newest, vet_error *error) {
                     newest);
 }
 
-bool vet_cuda_load(vet_error *error) {
+static bool load(bool initialise, vet_error *error) {
     int version = 0;
     return vet_library_load((const char *[]){"libcuda.so.1", NULL}, driver_symbols,
                             VET_COUNT(driver_symbols), error) &&
-           CUDA_CALL(error, cuInit, 0) && CUDA_CALL(error, cuDriverGetVersion, &version) &&
-           load_nvrtc(version / 1000, error);
+           (!initialise || CUDA_CALL(error, cuInit, 0)) &&
+           CUDA_CALL(error, cuDriverGetVersion, &version) && load_nvrtc(version / 1000, error);
+}
+
+bool vet_cuda_load(vet_error *error) {
+    return load(true, error);
+}
+
+bool vet_cuda_load_compiler(vet_error *error) {
+    return load(false, error);
 }

@@ -4,6 +4,7 @@
 
 #include "backend.h"
 #include "patch.h"
+#include "signature.h"
 
 typedef unsigned long long cuda_address;
 
@@ -28,6 +29,7 @@ enum {
     CUDA_SINGLE_TO_DOUBLE_PRECISION_PERF_RATIO = 87,
 };
 
+enum { CUDA_FUNCTION_MAX_THREADS_PER_BLOCK = 0 };
 enum { CUDA_STREAM_NON_BLOCKING = 1, CUDA_CAPTURE_THREAD_LOCAL = 1, CUDA_EVENT_EXTERNAL = 1 };
 
 // X(name, the exported symbol's suffix, parameters)
@@ -74,6 +76,7 @@ enum { CUDA_STREAM_NON_BLOCKING = 1, CUDA_CAPTURE_THREAD_LOCAL = 1, CUDA_EVENT_E
     X(cuModuleLoadData, "", (void **, const void *))                                               \
     X(cuModuleUnload, "", (void *))                                                                \
     X(cuModuleGetFunction, "", (void **, void *, const char *))                                    \
+    X(cuFuncGetAttribute, "", (int *, int, void *))                                                \
     X(cuLaunchKernel, "",                                                                          \
       (void *, unsigned, unsigned, unsigned, unsigned, unsigned, unsigned, unsigned, void *,       \
        const void **, void **))
@@ -85,6 +88,8 @@ enum { CUDA_STREAM_NON_BLOCKING = 1, CUDA_CAPTURE_THREAD_LOCAL = 1, CUDA_EVENT_E
     X(nvrtcCreateProgram, "",                                                                      \
       (void **, const char *, const char *, int, const char *const *, const char *const *))        \
     X(nvrtcDestroyProgram, "", (void **))                                                          \
+    X(nvrtcAddNameExpression, "", (void *, const char *))                                          \
+    X(nvrtcGetLoweredName, "", (void *, const char *, const char **))                              \
     X(nvrtcCompileProgram, "", (void *, int, const char *const *))                                 \
     X(nvrtcGetProgramLogSize, "", (void *, size_t *))                                              \
     X(nvrtcGetProgramLog, "", (void *, char *))                                                    \
@@ -112,6 +117,11 @@ struct vet_memory {
 
 // Opens and initialises the driver, and opens the newest NVRTC whose output it can load.
 bool vet_cuda_load(vet_error *error);
+// The same, but the driver is not initialised.
+bool vet_cuda_load_compiler(vet_error *error);
+
+// Where the toolkit is, if there is one.
+const char *vet_cuda_toolkit(void);
 
 bool vet_cuda_ok(int result, const char *call, vet_error *error);
 #define CUDA_CALL(error, name, ...) vet_cuda_ok(vet_cuda.name(__VA_ARGS__), #name, error)
@@ -119,9 +129,24 @@ bool vet_cuda_ok(int result, const char *call, vet_error *error);
 // Zero if the driver does not know it.
 unsigned vet_cuda_attribute(int device, int attribute);
 
-// Machine code for a compute capability such as 90, or PTX if NVRTC is older than the device. The
-// caller frees it.
-char *vet_cuda_compile(const char *source, int capability, bool debug, vet_error *error);
+typedef struct {
+    char *code, *entry;      // the second is a standalone kernel's mangled name
+    vet_signature signature; // of a standalone kernel, not yet bound
+} cuda_compiled;
+
+typedef enum { CUDA_TO_RUN, CUDA_TO_DEBUG, CUDA_TO_READ } cuda_purpose;
+
+// compile.c: machine code for a compute capability such as 90, or PTX if it is to be read or NVRTC
+// is older than the device. The caller frees each part, whatever the outcome.
+bool vet_cuda_compile(const vet_program_desc *desc, int capability, cuda_purpose purpose,
+                      cuda_compiled *compiled, vet_error *error);
+char *vet_cuda_translate(const vet_program_desc *desc, unsigned architecture, size_t *bytes,
+                         vet_error *error);
+
+// parameters.c: the standalone kernel that a dispatch means, as C++ names it. The caller frees it.
+char *vet_cuda_entry(const vet_program_desc *desc, vet_error *error);
+void vet_cuda_parameters(const char *source, const char *entry, const char *mangled,
+                         vet_signature *signature);
 
 void vet_cuda_enumerate(const vet_backend *self, vet_targets *targets, vet_error *why_none);
 

@@ -1,6 +1,6 @@
 #include "api.h"
 
-#include "base/text.h"
+#include "base/embedded.h"
 
 // The newest architecture that NVRTC knows and the device can run, or 0.
 static int nearest_architecture(int capability) {
@@ -24,34 +24,128 @@ static char *fetch(void *program, int (*get_size)(void *, size_t *), int (*get)(
     return data;
 }
 
-char *vet_cuda_compile(const char *source, int capability, bool debug, vet_error *error) {
-    int architecture = nearest_architecture(capability);
-    if (architecture == 0) {
-        vet_lack(error, "this NVRTC is too new for compute capability %d.%d", capability / 10,
-                 capability % 10);
-        return NULL;
-    }
-    bool exact = architecture == capability;
-    char target[48];
-    VET_SET(target, "--gpu-architecture=%s_%d", exact ? "sm" : "compute", architecture);
-    const char *options[] = {target, "--std=c++17", "--device-as-default-execution-space", "-w",
-                             "--generate-line-info"};
+#define SIGNATURE_HEADER "vet_signature.h"
+
+static void *create_program(const vet_program_desc *desc, vet_error *error) {
+    const char *const names[] = {SIGNATURE_HEADER,
+                                 "cuda.h",
+                                 "cuda_runtime.h",
+                                 "cuda_runtime_api.h",
+                                 "device_launch_parameters.h",
+                                 "assert.h",
+                                 "float.h",
+                                 "limits.h",
+                                 "math.h",
+                                 "stddef.h",
+                                 "stdint.h",
+                                 "stdio.h",
+                                 "stdlib.h",
+                                 "cassert",
+                                 "cfloat",
+                                 "climits",
+                                 "cmath",
+                                 "cstddef",
+                                 "cstdint",
+                                 "cstdio",
+                                 "cstdlib"};
+    const char *headers[VET_COUNT(names)];
+    for (size_t i = 0; i < VET_COUNT(names); i++)
+        headers[i] =
+            vet_embedded(i == 0 ? "kernels/prelude/signature.h" : "kernels/prelude/headers.h");
     void *program = NULL;
-    int result = vet_cuda.nvrtcCreateProgram(&program, source, "kernel.cu", 0, NULL, NULL);
-    if (result != 0) {
+    int result = vet_cuda.nvrtcCreateProgram(&program, desc->source, "kernel.cu",
+                                             (int)VET_COUNT(names), headers, names);
+    if (result != 0)
         vet_fail(error, "nvrtcCreateProgram: error %d", result);
-        return NULL;
+    return result == 0 ? program : NULL;
+}
+
+static bool run_compiler(void *program, const vet_program_desc *desc, const char *target,
+                         cuda_purpose purpose, vet_error *error) {
+    bool standalone = vet_kernel_is_standalone(&desc->dispatch->kernel);
+    char *headers = vet_format("--include-path=%s/include", vet_cuda_toolkit());
+    char *library = vet_format("%s/cccl", headers);
+    const char *options[12] = {target, "--std=c++17", "--device-as-default-execution-space", "-w"};
+    int count = 4;
+    if (purpose == CUDA_TO_DEBUG)
+        options[count++] = "--generate-line-info";
+    if (desc->math != VET_MATH_DEFAULT)
+        options[count++] = desc->math == VET_MATH_FAST ? "--use_fast_math" : "--fmad=false";
+    if (standalone) {
+        options[count++] = headers;
+        options[count++] = library;
+        options[count++] = "--pre-include=" SIGNATURE_HEADER;
     }
-    char *code = NULL;
-    if (vet_cuda.nvrtcCompileProgram(program, (int)VET_COUNT(options) - !debug, options) != 0) {
+    bool ok = vet_cuda.nvrtcCompileProgram(program, count, options) == 0;
+    if (!ok) {
         char *log = fetch(program, vet_cuda.nvrtcGetProgramLogSize, vet_cuda.nvrtcGetProgramLog);
-        vet_fail(error, "nvrtcCompileProgram failed\n%s", log);
+        vet_fail(error, "nvrtcCompileProgram failed%s\n%s",
+                 standalone && strstr(desc->source, "<<<")
+                     ? "; it takes device code only, so put host code and its headers under "
+                       "`#ifndef __CUDACC_RTC__`"
+                     : "",
+                 log);
         free(log);
-    } else if (exact) {
-        code = fetch(program, vet_cuda.nvrtcGetCUBINSize, vet_cuda.nvrtcGetCUBIN);
-    } else {
-        code = fetch(program, vet_cuda.nvrtcGetPTXSize, vet_cuda.nvrtcGetPTX);
     }
+    free(library);
+    free(headers);
+    return ok;
+}
+
+// NVRTC gives the mangled name of each expression that it was told of.
+static bool compile_standalone(void *program, const vet_program_desc *desc, const char *target,
+                               cuda_purpose purpose, cuda_compiled *compiled, vet_error *error) {
+    char *entry = vet_cuda_entry(desc, error);
+    if (!entry)
+        return false;
+    char *question = vet_format("vet_signature<vet_codes_of<decltype(&%s)>::type>", entry);
+    const char *symbol = NULL;
+    const char *answer = NULL;
+    vet_cuda.nvrtcAddNameExpression(program, entry);
+    vet_cuda.nvrtcAddNameExpression(program, question);
+    bool ok = run_compiler(program, desc, target, purpose, error) &&
+              ((vet_cuda.nvrtcGetLoweredName(program, entry, &symbol) == 0 &&
+                vet_cuda.nvrtcGetLoweredName(program, question, &answer) == 0) ||
+               vet_fail(error, "NVRTC finds no __global__ function %s", entry));
+    if (ok) {
+        compiled->entry = vet_format("%s", symbol);
+        vet_cuda_parameters(desc->source, entry, answer, &compiled->signature);
+    }
+    free(question);
+    free(entry);
+    return ok;
+}
+
+bool vet_cuda_compile(const vet_program_desc *desc, int capability, cuda_purpose purpose,
+                      cuda_compiled *compiled, vet_error *error) {
+    *compiled = (cuda_compiled){0};
+    int architecture = nearest_architecture(capability);
+    if (architecture == 0)
+        return vet_lack(error, "this NVRTC is too new for compute capability %d.%d",
+                        capability / 10, capability % 10);
+    bool binary = architecture == capability && purpose != CUDA_TO_READ;
+    char target[48];
+    VET_SET(target, "--gpu-architecture=%s_%d", binary ? "sm" : "compute", architecture);
+    void *program = create_program(desc, error);
+    if (!program)
+        return false;
+    bool ok = vet_kernel_is_standalone(&desc->dispatch->kernel)
+                  ? compile_standalone(program, desc, target, purpose, compiled, error)
+                  : run_compiler(program, desc, target, purpose, error);
+    if (ok)
+        compiled->code = binary ? fetch(program, vet_cuda.nvrtcGetCUBINSize, vet_cuda.nvrtcGetCUBIN)
+                                : fetch(program, vet_cuda.nvrtcGetPTXSize, vet_cuda.nvrtcGetPTX);
     vet_cuda.nvrtcDestroyProgram(&program);
-    return code;
+    return ok;
+}
+
+char *vet_cuda_translate(const vet_program_desc *desc, unsigned architecture, size_t *bytes,
+                         vet_error *error) {
+    cuda_compiled compiled = {0};
+    if (vet_cuda_load_compiler(error) &&
+        vet_cuda_compile(desc, (int)architecture, CUDA_TO_READ, &compiled, error))
+        *bytes = strlen(compiled.code);
+    free(compiled.entry);
+    free(compiled.signature.items);
+    return compiled.code;
 }

@@ -10,6 +10,7 @@ struct vet_context {
 struct vet_program {
     void *module, *function;
     vet_program_desc desc;
+    vet_signature signature; // of a standalone kernel
 };
 
 struct vet_recording {
@@ -88,20 +89,40 @@ static void memory_destroy(vet_context *context, vet_memory *memory) {
 static void program_destroy(vet_context *context, vet_program *program) {
     if (program && program->module)
         vet_cuda.cuModuleUnload(program->module);
+    if (program)
+        free(program->signature.items);
     free(program);
+}
+
+// A kernel's registers, or its __launch_bounds__, may allow fewer threads than the device does.
+static bool group_fits(const vet_program *program, vet_error *error) {
+    int most = 0;
+    size_t wanted = vet_shape_count(program->desc.dispatch->kernel.group);
+    return CUDA_CALL(error, cuFuncGetAttribute, &most, CUDA_FUNCTION_MAX_THREADS_PER_BLOCK,
+                     program->function) &&
+           (wanted <= (size_t)most ||
+            vet_lack(error,
+                     "needs %zu invocations a group, past the limit for this kernel "
+                     "(CU_FUNC_ATTRIBUTE_MAX_THREADS_PER_BLOCK = %d)",
+                     wanted, most));
 }
 
 static vet_program *program_create(vet_context *context, const vet_program_desc *desc,
                                    vet_error *error) {
     unsigned capability = 10 * vet_cuda_attribute(context->device, CUDA_COMPUTE_CAPABILITY_MAJOR) +
                           vet_cuda_attribute(context->device, CUDA_COMPUTE_CAPABILITY_MINOR);
-    char *code = vet_cuda_compile(desc->source, (int)capability, context->debug, error);
+    cuda_compiled compiled;
+    bool ok = vet_cuda_compile(desc, (int)capability, context->debug ? CUDA_TO_DEBUG : CUDA_TO_RUN,
+                               &compiled, error);
     vet_program *program = vet_alloc(1, sizeof *program);
-    program->desc = *desc;
-    bool ok =
-        code && CUDA_CALL(error, cuModuleLoadData, &program->module, code) &&
-        CUDA_CALL(error, cuModuleGetFunction, &program->function, program->module, "vet_main");
-    free(code);
+    *program = (vet_program){.desc = *desc, .signature = compiled.signature};
+    ok = ok && CUDA_CALL(error, cuModuleLoadData, &program->module, compiled.code) &&
+         CUDA_CALL(error, cuModuleGetFunction, &program->function, program->module,
+                   compiled.entry ? compiled.entry : "vet_main") &&
+         (!compiled.entry ||
+          (vet_signature_bind(&program->signature, desc, error) && group_fits(program, error)));
+    free(compiled.code);
+    free(compiled.entry);
     if (!ok)
         program_destroy(context, program);
     return ok ? program : NULL;
@@ -122,30 +143,64 @@ static bool enqueue_copy(const vet_context *context, const vet_command *command,
                      from->memory->device + from->offset, to->bytes, context->stream);
 }
 
+// What a kernel gets for a binding.
+static cuda_address handle_of(const vet_command *command, size_t binding, bool sampled) {
+    const vet_memory *memory = command->ranges[binding].memory;
+    if (!memory->array)
+        return memory->device + command->ranges[binding].offset;
+    vet_sampler sampler = command->program->desc.dispatch->buffers[binding].sampler;
+    return sampled ? memory->textures[vet_sampler_number(sampler)] : memory->surface;
+}
+
+static bool launch(const vet_context *context, const vet_command *command, const void **addresses,
+                   size_t shared_bytes, vet_error *error) {
+    vet_shape group = command->program->desc.dispatch->kernel.group;
+    return CUDA_CALL(error, cuLaunchKernel, command->program->function, command->groups[0],
+                     command->groups[1], command->groups[2], group.along[0],
+                     vet_shape_length(group, 1), vet_shape_length(group, 2), (unsigned)shared_bytes,
+                     context->stream, addresses, NULL);
+}
+
+static bool enqueue_standalone(const vet_context *context, const vet_command *command,
+                               vet_error *error) {
+    const vet_program *program = command->program;
+    size_t count = program->signature.count;
+    const void **addresses = vet_alloc(count, sizeof *addresses);
+    cuda_address(*slots)[VET_PARAMETER_BYTES / sizeof(cuda_address)] =
+        vet_alloc(count, sizeof *slots);
+    bool ok = true;
+    for (size_t i = 0; ok && i < count; i++) {
+        const vet_parameter *parameter = &program->signature.items[i];
+        addresses[i] = slots[i];
+        if (parameter->takes == VET_TAKES_VALUE)
+            ok = vet_parameter_write(parameter, &program->desc, command->values, slots[i], error);
+        else
+            slots[i][0] = handle_of(command, parameter->index, parameter->sampled);
+    }
+    ok = ok && launch(context, command, addresses,
+                      vet_kernel_shared_bytes(&program->desc.dispatch->kernel), error);
+    free(slots);
+    free(addresses);
+    return ok;
+}
+
 static bool enqueue_dispatch(const vet_context *context, const vet_command *command,
                              vet_error *error) {
     const vet_program_desc *desc = &command->program->desc;
+    if (vet_kernel_is_standalone(&desc->dispatch->kernel))
+        return enqueue_standalone(context, command, error);
     const void *addresses[VET_MAX_ARGUMENTS];
     cuda_address buffers[VET_MAX_BINDINGS + 1];
     for (size_t i = 0; i < desc->binding_count; i++) {
-        const vet_memory *memory = command->ranges[i].memory;
-        if (!memory->array)
-            buffers[i] = memory->device + command->ranges[i].offset;
-        else if (desc->dispatch->buffers[i].sampler.filter)
-            buffers[i] = memory->textures[vet_sampler_number(desc->dispatch->buffers[i].sampler)];
-        else
-            buffers[i] = memory->surface;
+        buffers[i] =
+            handle_of(command, i, desc->images[i] && desc->dispatch->buffers[i].sampler.filter);
         addresses[i] = &buffers[i];
     }
     vet_argument arguments[VET_MAX_ARGUMENTS];
     size_t count = vet_command_arguments(command, desc, arguments);
     for (size_t i = 0; i < count; i++)
         addresses[desc->binding_count + i] = arguments[i].data;
-    vet_shape group = desc->dispatch->kernel.group;
-    return CUDA_CALL(error, cuLaunchKernel, command->program->function, command->groups[0],
-                     command->groups[1], command->groups[2], group.along[0],
-                     vet_shape_length(group, 1), vet_shape_length(group, 2), 0, context->stream,
-                     addresses, NULL);
+    return launch(context, command, addresses, 0, error);
 }
 
 static bool enqueue(const vet_context *context, const vet_batch *batch, unsigned event_flags,
@@ -212,6 +267,8 @@ const vet_backend vet_backend_cuda = {
     .memory_destroy = memory_destroy,
     .program_create = program_create,
     .program_destroy = program_destroy,
+    .intermediate = "ptx",
+    .program_translate = vet_cuda_translate,
     .batch_record = batch_record,
     .batch_forget = batch_forget,
     .batch_submit = batch_submit,

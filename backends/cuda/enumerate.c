@@ -70,6 +70,7 @@ static bool describe(vet_target *target, vet_error *error) {
     set_versions(target);
     unsigned capability = 10 * vet_cuda_attribute(device, CUDA_COMPUTE_CAPABILITY_MAJOR) +
                           vet_cuda_attribute(device, CUDA_COMPUTE_CAPABILITY_MINOR);
+    target->architecture = capability;
     set_peaks(target, device, capability);
     target->caps.can |= capability >= 53 ? VET_CAN_F16 : 0;
 
@@ -104,7 +105,8 @@ void vet_cuda_enumerate(const vet_backend *self, vet_targets *targets, vet_error
             .driver_name = "NVIDIA",
             .vendor_id = NVIDIA,
             .caps = {.can = VET_CAN_GROUPS | VET_CAN_F64 | VET_CAN_TIME | VET_CAN_I64 |
-                            VET_CAN_IEEE | VET_CAN_DENORMALS,
+                            VET_CAN_IEEE | VET_CAN_DENORMALS | VET_CAN_CUDA_CPP |
+                            VET_CAN_STRICT_MATH,
                      .gpu = true},
         };
         if (describe(&target, why_none))

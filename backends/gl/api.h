@@ -2,6 +2,7 @@
 #pragma once
 
 #include "backend.h"
+#include "blocks.h"
 
 #define EGL_NO_X11
 #include <epoxy/egl.h>
@@ -42,7 +43,14 @@ struct vet_program {
     GLuint handle;
     GLint locations[VET_MAX_ARGUMENTS];
     vet_program_desc desc;
+
+    // Of a standalone kernel. A place is a binding point, an offset in a block, or else a location.
+    vet_signature signature;
+    VET_LIST(size_t) block_bytes;
+    vet_filled_blocks filled;
 };
+
+enum { GL_IN_NO_BLOCK = -1 };
 
 typedef struct {
     GLint x, y, width, height;
@@ -88,6 +96,17 @@ vet_program *vet_gl_program_create(vet_context *context, const vet_program_desc 
 void vet_gl_program_destroy(vet_context *context, vet_program *program);
 // Makes the command's program current, with its region and values.
 void vet_gl_program_use(const vet_command *command);
+void vet_gl_set_uniform(GLint location, vet_type type, const void *data);
+
+// reflect.c: binds the signature of a standalone program that has been linked.
+bool vet_gl_reflect(const vet_context *context, vet_program *program, vet_error *error);
+
+// standalone.c
+// Turns the compiler's refusal into a skip if the shader is meant for another API or driver.
+void vet_gl_explain_refusal(const vet_context *context, const char *source, vet_error *error);
+// Makes the command's program current, with all its arguments.
+bool vet_gl_standalone_use(const vet_context *context, const vet_command *command,
+                           vet_error *error);
 
 // draw.c
 bool vet_gl_draw(const vet_context *context, const vet_command *command, vet_error *error);

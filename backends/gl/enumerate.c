@@ -104,6 +104,9 @@ static bool describe(vet_target *target, const vet_context *context, EGLDeviceEX
         caps->limits.outputs = (uint64_t)vet_gl_integer(GL_MAX_DRAW_BUFFERS);
     } else {
         set_compute_limits(&caps->limits);
+        caps->can |= context->es ? 0 : VET_CAN_GLSL;
+        if (context->es || epoxy_has_gl_extension("GL_ARB_ES3_1_compatibility"))
+            caps->can |= VET_CAN_GLSL_ES;
         caps->can |= has_subgroups() ? VET_CAN_SUBGROUPS : 0;
         if (epoxy_has_gl_extension("GL_AMD_gpu_shader_half_float") ||
             epoxy_has_gl_extension("GL_NV_gpu_shader5"))

@@ -3,7 +3,7 @@
 
 #include <math.h>
 
-static void dispatch(const vet_context *context, const vet_command *command) {
+static void use_portable(const vet_context *context, const vet_command *command) {
     const vet_binding *bindings = command->program->desc.dispatch->buffers;
     GLuint image_units = 0;
     for (GLuint i = 0; i < command->program->desc.binding_count; i++) {
@@ -17,7 +17,15 @@ static void dispatch(const vet_context *context, const vet_command *command) {
                               (GLintptr)range->offset, (GLsizeiptr)range->bytes);
     }
     vet_gl_program_use(command);
+}
+
+static bool dispatch(const vet_context *context, const vet_command *command, vet_error *error) {
+    if (!vet_kernel_is_standalone(&command->program->desc.dispatch->kernel))
+        use_portable(context, command);
+    else if (!vet_gl_standalone_use(context, command, error))
+        return false;
     glDispatchCompute(command->groups[0], command->groups[1], command->groups[2]);
+    return true;
 }
 
 // The barriers that show what compute shaders wrote to a later shader, and to a later copy.
@@ -57,7 +65,7 @@ static bool batch_submit(vet_context *context, const vet_batch *batch, double *d
         else if (context->fragment)
             ok = vet_gl_draw(context, command, error);
         else
-            dispatch(context, command);
+            ok = dispatch(context, command, error);
     }
     if (context->timer)
         glEndQuery(GL_TIME_ELAPSED);

@@ -61,37 +61,49 @@ vet_program *vet_gl_program_create(vet_context *context, const vet_program_desc 
                                    vet_error *error) {
     vet_program *program = vet_alloc(1, sizeof *program);
     *program = (vet_program){.handle = glCreateProgram(), .desc = *desc};
-    if (attach_stages(context, program->handle, desc->source, error) &&
-        link_program(program->handle, error)) {
+    bool standalone = vet_kernel_is_standalone(&desc->dispatch->kernel);
+    bool ok = attach_stages(context, program->handle, desc->source, error) &&
+              link_program(program->handle, error);
+    if (!ok && standalone)
+        vet_gl_explain_refusal(context, desc->source, error);
+    else if (standalone)
+        ok = vet_gl_reflect(context, program, error);
+    else if (ok)
         locate_uniforms(context, program);
-        if (vet_gl_ok("creating a program", error))
-            return program;
-    }
+    if (ok && vet_gl_ok("creating a program", error))
+        return program;
     vet_gl_program_destroy(context, program);
     return NULL;
 }
 
 void vet_gl_program_destroy(vet_context *context, vet_program *program) {
-    if (program)
-        glDeleteProgram(program->handle);
+    if (!program)
+        return;
+    glDeleteProgram(program->handle);
+    vet_blocks_clear(&program->filled, context, vet_gl_memory_destroy);
+    free(program->block_bytes.items);
+    free(program->signature.items);
     free(program);
 }
 
-static void set_uniform(GLint location, vet_type type, const void *data) {
+void vet_gl_set_uniform(GLint location, vet_type type, const void *data) {
     switch (type) {
     case VET_FLOAT: glUniform1fv(location, 1, data); break;
     case VET_VEC2: glUniform2fv(location, 1, data); break;
+    case VET_VEC3: glUniform3fv(location, 1, data); break;
     case VET_VEC4: glUniform4fv(location, 1, data); break;
     case VET_INT: glUniform1iv(location, 1, data); break;
     case VET_IVEC2: glUniform2iv(location, 1, data); break;
+    case VET_IVEC3: glUniform3iv(location, 1, data); break;
     case VET_IVEC4: glUniform4iv(location, 1, data); break;
     case VET_UINT: glUniform1uiv(location, 1, data); break;
     case VET_UVEC2: glUniform2uiv(location, 1, data); break;
+    case VET_UVEC3: glUniform3uiv(location, 1, data); break;
     case VET_UVEC4: glUniform4uiv(location, 1, data); break;
     case VET_DOUBLE: glUniform1dv(location, 1, data); break;
     case VET_DVEC2: glUniform2dv(location, 1, data); break;
+    case VET_DVEC3: glUniform3dv(location, 1, data); break;
     case VET_DVEC4: glUniform4dv(location, 1, data); break;
-    default: break; // a plan has no values of three components
     }
 }
 
@@ -101,5 +113,5 @@ void vet_gl_program_use(const vet_command *command) {
     vet_argument arguments[VET_MAX_ARGUMENTS];
     size_t count = vet_command_arguments(command, &program->desc, arguments);
     for (size_t i = 0; i < count; i++)
-        set_uniform(program->locations[i], arguments[i].type, arguments[i].data);
+        vet_gl_set_uniform(program->locations[i], arguments[i].type, arguments[i].data);
 }

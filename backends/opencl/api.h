@@ -3,6 +3,7 @@
 
 #include "backend.h"
 #include "patch.h"
+#include "signature.h"
 
 #define CL_TARGET_OPENCL_VERSION 120
 #include <CL/cl.h>
@@ -34,6 +35,11 @@
     X(clBuildProgram)                                                                              \
     X(clGetProgramBuildInfo)                                                                       \
     X(clReleaseProgram)                                                                            \
+    X(clGetProgramInfo)                                                                            \
+    X(clGetKernelInfo)                                                                             \
+    X(clGetKernelArgInfo)                                                                          \
+    X(clCreateSampler)                                                                             \
+    X(clReleaseSampler)                                                                            \
     X(clCreateKernel)                                                                              \
     X(clGetKernelWorkGroupInfo)                                                                    \
     X(clSetKernelArg)                                                                              \
@@ -46,6 +52,21 @@
 
 #define OPENCL_DECLARE(name) __typeof__(name) *name;
 extern struct vet_opencl_api { OPENCL_FUNCTIONS(OPENCL_DECLARE) } vet_cl;
+
+struct vet_context {
+    cl_device_id device;
+    cl_context handle;
+    cl_command_queue queue;
+    bool debug;
+};
+
+struct vet_program {
+    cl_program handle;
+    cl_kernel kernel;
+    vet_program_desc desc;
+    vet_signature signature; // of a standalone kernel
+    cl_sampler sampler;      // if that takes one
+};
 
 typedef struct {
     size_t offset, bytes;
@@ -73,6 +94,13 @@ cl_device_id vet_opencl_device(unsigned index, vet_error *error);
 
 // The option that selects the oldest OpenCL C with subgroup functions on this device.
 const char *vet_opencl_subgroup_standard(cl_device_id device);
+
+// program.c
+vet_program *vet_opencl_program_create(vet_context *context, const vet_program_desc *desc,
+                                       vet_error *error);
+void vet_opencl_program_destroy(vet_context *context, vet_program *program);
+// `buffers` stand for the command's ranges.
+bool vet_opencl_set_arguments(const vet_command *command, const cl_mem *buffers, vet_error *error);
 
 // image.c
 bool vet_opencl_image_create(cl_context context, vet_memory *memory, const vet_memory_desc *desc,

@@ -175,7 +175,7 @@ static bool describe(vet_target *target, const listed_device *listed, vet_error 
                                       : listed->platform);
     char *extensions = query_text(device, CL_DEVICE_EXTENSIONS);
     target->caps.gpu = !(query_ulong(device, CL_DEVICE_TYPE) & CL_DEVICE_TYPE_CPU);
-    target->caps.can = VET_CAN_GROUPS | VET_CAN_TIME |
+    target->caps.can = VET_CAN_GROUPS | VET_CAN_TIME | VET_CAN_OPENCL_C | VET_CAN_STRICT_MATH |
                        (vet_has_word(extensions, "cl_khr_fp64") ? VET_CAN_F64 : 0) |
                        (vet_has_word(extensions, "cl_khr_fp16") ? VET_CAN_F16 : 0);
     cl_ulong floats = query_ulong(device, CL_DEVICE_SINGLE_FP_CONFIG);

@@ -6,19 +6,6 @@
 
 #include <math.h>
 
-struct vet_context {
-    cl_device_id device;
-    cl_context handle;
-    cl_command_queue queue;
-    bool debug;
-};
-
-struct vet_program {
-    cl_program handle;
-    cl_kernel kernel;
-    vet_program_desc desc;
-};
-
 static void CL_CALLBACK on_error(const char *text, const void *data, size_t bytes, void *user) {
     vet_debug_report(true, "OpenCL: %s", text);
 }
@@ -116,54 +103,6 @@ static cl_mem buffer_of(const vet_range *range, vet_error *error) {
     return buffer;
 }
 
-static void program_destroy(vet_context *context, vet_program *program) {
-    if (program && program->kernel)
-        vet_cl.clReleaseKernel(program->kernel);
-    if (program && program->handle)
-        vet_cl.clReleaseProgram(program->handle);
-    free(program);
-}
-
-static bool build(vet_context *context, vet_program *program, vet_error *error) {
-    cl_int result;
-    program->handle =
-        vet_cl.clCreateProgramWithSource(context->handle, 1, &program->desc.source, NULL, &result);
-    if (!vet_opencl_ok(result, "clCreateProgramWithSource", error))
-        return false;
-    const char *standard = program->desc.dispatch->kernel.subgroups
-                               ? vet_opencl_subgroup_standard(context->device)
-                               : "-cl-std=CL1.2";
-    bool built = OPENCL_CALL(error, clBuildProgram, program->handle, 1, &context->device, standard,
-                             NULL, NULL);
-    size_t bytes = 0;
-    vet_cl.clGetProgramBuildInfo(program->handle, context->device, CL_PROGRAM_BUILD_LOG, 0, NULL,
-                                 &bytes);
-    char *log = vet_alloc(bytes + 1, 1);
-    vet_cl.clGetProgramBuildInfo(program->handle, context->device, CL_PROGRAM_BUILD_LOG, bytes, log,
-                                 NULL);
-    if (!built) {
-        vet_error cause = *error;
-        vet_fail(error, "%s\n%s", cause.text, log);
-    } else if (context->debug && *vet_trim(log)) {
-        vet_debug_report(false, "OpenCL build log:\n%s", log);
-    }
-    free(log);
-    if (!built)
-        return false;
-    program->kernel = vet_cl.clCreateKernel(program->handle, "vet_main", &result);
-    return vet_opencl_ok(result, "clCreateKernel", error);
-}
-
-static vet_program *program_create(vet_context *context, const vet_program_desc *desc,
-                                   vet_error *error) {
-    vet_program *program = vet_alloc(1, sizeof *program);
-    program->desc = *desc;
-    if (build(context, program, error))
-        return program;
-    program_destroy(context, program);
-    return NULL;
-}
-
 static bool enqueue_copy(vet_context *context, const vet_command *command, cl_event *event,
                          vet_error *error) {
     const vet_range *to = &command->ranges[0];
@@ -199,7 +138,7 @@ static bool enqueue_image_copy(vet_context *context, const vet_command *command,
 // is consulted only after a refusal, since some drivers run more than they state.
 static bool explain_refusal(vet_context *context, const vet_program *program, vet_error *error) {
     size_t most = 0;
-    size_t wanted = vet_shape_count(program->desc.dispatch->kernel.group);
+    size_t wanted = vet_shape_count(*program->desc.group);
     vet_cl.clGetKernelWorkGroupInfo(program->kernel, context->device, CL_KERNEL_WORK_GROUP_SIZE,
                                     sizeof most, &most, NULL);
     if (most > 0 && most < wanted)
@@ -213,27 +152,24 @@ static bool explain_refusal(vet_context *context, const vet_program *program, ve
 static bool enqueue_dispatch(vet_context *context, const vet_command *command, cl_event *event,
                              vet_error *error) {
     const vet_program *program = command->program;
-    cl_uint position = 0;
-    for (; position < program->desc.binding_count; position++) {
-        cl_mem buffer = buffer_of(&command->ranges[position], error);
-        if (!buffer ||
-            !OPENCL_CALL(error, clSetKernelArg, program->kernel, position, sizeof(cl_mem), &buffer))
+    const vet_dispatch *dispatch = program->desc.dispatch;
+    cl_mem buffers[VET_MAX_BINDINGS + 1];
+    for (size_t i = 0; i < program->desc.binding_count; i++)
+        if (!(buffers[i] = buffer_of(&command->ranges[i], error)))
             return false;
-    }
-    vet_argument arguments[VET_MAX_ARGUMENTS];
-    size_t count = vet_command_arguments(command, &program->desc, arguments);
-    for (size_t i = 0; i < count; i++)
-        if (!OPENCL_CALL(error, clSetKernelArg, program->kernel, position++,
-                         vet_type_bytes(arguments[i].type), arguments[i].data))
-            return false;
+    if (!vet_opencl_set_arguments(command, buffers, error))
+        return false;
+    vet_shape group = *program->desc.group;
     size_t local[3];
     size_t global[3];
-    for (int axis = 0; axis < 3; axis++) {
-        local[axis] = vet_shape_length(program->desc.dispatch->kernel.group, axis);
+    cl_uint axes = vet_kernel_is_standalone(&dispatch->kernel) ? 1 : 3; // for get_work_dim
+    for (cl_uint axis = 0; axis < 3; axis++) {
+        local[axis] = vet_shape_length(group, (int)axis);
         global[axis] = local[axis] * command->groups[axis];
+        axes = global[axis] > 1 ? VET_MAX(axes, axis + 1) : axes;
     }
-    return OPENCL_CALL(error, clEnqueueNDRangeKernel, context->queue, program->kernel, 3, NULL,
-                       global, local, 0, NULL, event) ||
+    return OPENCL_CALL(error, clEnqueueNDRangeKernel, context->queue, program->kernel, axes, NULL,
+                       global, vet_shape_rank(group) > 0 ? local : NULL, 0, NULL, event) ||
            explain_refusal(context, program, error);
 }
 
@@ -287,7 +223,7 @@ const vet_backend vet_backend_opencl = {
     .memory_create = memory_create,
     .memory_map = memory_map,
     .memory_destroy = memory_destroy,
-    .program_create = program_create,
-    .program_destroy = program_destroy,
+    .program_create = vet_opencl_program_create,
+    .program_destroy = vet_opencl_program_destroy,
     .batch_submit = batch_submit,
 };

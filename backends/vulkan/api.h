@@ -2,6 +2,7 @@
 #pragma once
 
 #include "backend.h"
+#include "blocks.h"
 #include "patch.h"
 
 #define VK_NO_PROTOTYPES
@@ -90,6 +91,10 @@ bool vet_vulkan_ok(VkResult result, const char *call, vet_error *error);
 
 enum { VULKAN_MAX_DEVICES = 64, VULKAN_PUSH_BYTES = sizeof(vet_box) + VET_MAX_VALUE_BYTES };
 
+enum { VULKAN_PUSHED = -1, VULKAN_MAX_BLOCKS = 4 };
+enum { VULKAN_MAX_DESCRIPTORS = VET_MAX_BINDINGS + 1 + VULKAN_MAX_BLOCKS };
+enum { VULKAN_NEWEST_SPIRV = 5 }; // the minor version that goes with Vulkan 1.2
+
 typedef struct {
     VkInstance handle;
     VkDebugUtilsMessengerEXT messenger;
@@ -100,6 +105,8 @@ typedef struct {
 struct vet_context {
     vulkan_instance instance;
     VkPhysicalDeviceMemoryProperties memory;
+    uint32_t api_version;
+    VET_LIST(uint32_t) capabilities; // of SPIR-V, that the enabled features allow
     VkDevice device;
     VkQueue queue;
     VkCommandPool commands;
@@ -128,7 +135,27 @@ struct vet_program {
     VkPipelineLayout layout;
     VkPipeline pipeline;
     vet_program_desc desc;
+    VkDescriptorType descriptors[VULKAN_MAX_DESCRIPTORS]; // the bindings, then the uniform blocks
+
+    // Of a standalone kernel. A value's block is VULKAN_PUSHED, or the number of a uniform block.
+    vet_signature signature;
+    size_t block_count, block_bytes[VULKAN_MAX_BLOCKS];
+    vet_filled_blocks filled;
 };
+
+typedef VET_LIST(uint32_t) vulkan_module;
+
+typedef struct {
+    VET_LIST(VkSpecializationMapEntry) entries;
+    VET_LIST(uint64_t) data;
+} vulkan_constants;
+
+// What a pipeline is made from.
+typedef struct {
+    vulkan_module module;
+    char *entry; // NULL for `main`
+    vulkan_constants constants;
+} vulkan_stage;
 
 // instance.c
 bool vet_vulkan_instance_open(vulkan_instance *instance, bool debug, vet_error *error);
@@ -138,7 +165,13 @@ bool vet_vulkan_device_has(VkPhysicalDevice device, const char *extension);
 // The family that computes, preferring one with a timer. False if there is none.
 bool vet_vulkan_queue_family(VkPhysicalDevice device, uint32_t *family, uint32_t *timer_bits);
 
+// device.c
+bool vet_vulkan_device_create(vet_context *context, VkPhysicalDevice physical, uint32_t family,
+                              vet_error *error);
+
 // enumerate.c
+// Those that compute shaders have.
+VkSubgroupFeatureFlags vet_vulkan_subgroup_operations(VkPhysicalDevice device);
 void vet_vulkan_enumerate(const vet_backend *self, vet_targets *targets, vet_error *why_none);
 
 // image.c
@@ -163,7 +196,19 @@ bool vet_vulkan_memory_receive(vet_context *context, const vet_range *range, vet
 vet_program *vet_vulkan_program_create(vet_context *context, const vet_program_desc *desc,
                                        vet_error *error);
 void vet_vulkan_program_destroy(vet_context *context, vet_program *program);
-VkDescriptorType vet_vulkan_descriptor_type(const vet_program *program, size_t binding);
+// What holds a command's values for a uniform block. On failure it has no memory.
+vet_range vet_vulkan_block(vet_context *context, const vet_command *command, size_t block,
+                           vet_error *error);
+
+// spirv.c. Free a module's items, whatever the outcome.
+bool vet_vulkan_module_make(const vet_program_desc *desc, vulkan_module *module, vet_error *error);
+unsigned vet_vulkan_module_minor(const vulkan_module *module);
+char *vet_vulkan_translate(const vet_program_desc *desc, unsigned architecture, size_t *bytes,
+                           vet_error *error);
+
+// reflect.c: binds a standalone program's signature, and completes its stage.
+bool vet_vulkan_reflect(const vet_context *context, vet_program *program, vulkan_stage *stage,
+                        vet_error *error);
 
 // batch.c
 // Submits the commands and waits for them.

@@ -20,7 +20,7 @@ static const usage copying = {VK_PIPELINE_STAGE_TRANSFER_BIT, VK_ACCESS_TRANSFER
                               VK_ACCESS_TRANSFER_WRITE_BIT};
 static const usage either = {
     VK_PIPELINE_STAGE_COMPUTE_SHADER_BIT | VK_PIPELINE_STAGE_TRANSFER_BIT,
-    VK_ACCESS_SHADER_READ_BIT | VK_ACCESS_TRANSFER_READ_BIT,
+    VK_ACCESS_SHADER_READ_BIT | VK_ACCESS_UNIFORM_READ_BIT | VK_ACCESS_TRANSFER_READ_BIT,
     VK_ACCESS_SHADER_WRITE_BIT | VK_ACCESS_TRANSFER_WRITE_BIT,
 };
 static const usage on_host = {VK_PIPELINE_STAGE_HOST_BIT, VK_ACCESS_HOST_READ_BIT,
@@ -33,6 +33,16 @@ static void record_barrier(VkCommandBuffer commands, const usage *before, const 
                                 NULL);
 }
 
+static bool write_pushed(const vet_command *command, char *pushed, vet_error *error) {
+    const vet_program *program = command->program;
+    if (vet_kernel_is_standalone(&program->desc.dispatch->kernel))
+        return vet_signature_write_block(&program->signature, VULKAN_PUSHED, &program->desc,
+                                         command->values, pushed, error);
+    memcpy(pushed, &command->box, sizeof command->box);
+    memcpy(pushed + sizeof command->box, command->values, VET_MAX_VALUE_BYTES);
+    return true;
+}
+
 static bool record_dispatch(vet_context *context, const vet_recording *recording,
                             const vet_command *command, bool bind_pipeline, vet_error *error) {
     const vet_program *program = command->program;
@@ -41,16 +51,20 @@ static bool record_dispatch(vet_context *context, const vet_recording *recording
     VkDescriptorSet set;
     if (!VULKAN_CALL(error, vkAllocateDescriptorSets, context->device, &info, &set))
         return false;
-    VkDescriptorBufferInfo buffers[VET_MAX_BINDINGS + 1];
-    VkDescriptorImageInfo images[VET_MAX_BINDINGS + 1];
-    VkWriteDescriptorSet writes[VET_MAX_BINDINGS + 1];
-    uint32_t count = (uint32_t)program->desc.binding_count;
+    VkDescriptorBufferInfo buffers[VULKAN_MAX_DESCRIPTORS];
+    VkDescriptorImageInfo images[VULKAN_MAX_DESCRIPTORS];
+    VkWriteDescriptorSet writes[VULKAN_MAX_DESCRIPTORS];
+    size_t bindings = program->desc.binding_count;
+    uint32_t count = (uint32_t)(bindings + program->block_count);
     for (uint32_t i = 0; i < count; i++) {
-        const vet_range *range = &command->ranges[i];
-        buffers[i] = (VkDescriptorBufferInfo){range->memory->buffer, range->offset, range->bytes};
+        vet_range range = i < bindings ? command->ranges[i]
+                                       : vet_vulkan_block(context, command, i - bindings, error);
+        if (!range.memory)
+            return false;
+        buffers[i] = (VkDescriptorBufferInfo){range.memory->buffer, range.offset, range.bytes};
         images[i] =
-            (VkDescriptorImageInfo){VK_NULL_HANDLE, range->memory->view, VK_IMAGE_LAYOUT_GENERAL};
-        VkDescriptorType type = vet_vulkan_descriptor_type(program, i);
+            (VkDescriptorImageInfo){VK_NULL_HANDLE, range.memory->view, VK_IMAGE_LAYOUT_GENERAL};
+        VkDescriptorType type = program->descriptors[i];
         if (type == VK_DESCRIPTOR_TYPE_COMBINED_IMAGE_SAMPLER)
             images[i].sampler =
                 context->samplers[vet_sampler_number(program->desc.dispatch->buffers[i].sampler)];
@@ -66,9 +80,9 @@ static bool record_dispatch(vet_context *context, const vet_recording *recording
     }
     vet_vk.vkUpdateDescriptorSets(context->device, count, writes, 0, NULL);
 
-    char pushed[VULKAN_PUSH_BYTES];
-    memcpy(pushed, &command->box, sizeof command->box);
-    memcpy(pushed + sizeof command->box, command->values, VET_MAX_VALUE_BYTES);
+    char pushed[VULKAN_PUSH_BYTES] = {0};
+    if (!write_pushed(command, pushed, error))
+        return false;
     VkCommandBuffer commands = recording->commands;
     if (bind_pipeline)
         vet_vk.vkCmdBindPipeline(commands, VK_PIPELINE_BIND_POINT_COMPUTE, program->pipeline);
@@ -108,14 +122,15 @@ bool vet_vulkan_batch_record(vet_context *context, vet_batch *batch, vet_error *
     vet_recording *recording = batch->recording = vet_alloc(1, sizeof *recording);
     // A pool's sizes cannot be zero.
     VkDescriptorPoolSize sizes[] = {{VK_DESCRIPTOR_TYPE_STORAGE_BUFFER, 1},
+                                    {VK_DESCRIPTOR_TYPE_UNIFORM_BUFFER, 1},
                                     {VK_DESCRIPTOR_TYPE_STORAGE_IMAGE, 1},
                                     {VK_DESCRIPTOR_TYPE_COMBINED_IMAGE_SAMPLER, 1}};
     for (size_t i = 0; i < batch->count; i++) {
         const vet_program *program = batch->commands[i].program;
-        for (size_t binding = 0; program && binding < program->desc.binding_count; binding++)
+        for (size_t binding = 0;
+             program && binding < program->desc.binding_count + program->block_count; binding++)
             for (size_t j = 0; j < VET_COUNT(sizes); j++)
-                sizes[j].descriptorCount +=
-                    sizes[j].type == vet_vulkan_descriptor_type(program, binding);
+                sizes[j].descriptorCount += sizes[j].type == program->descriptors[binding];
     }
     VkDescriptorPoolCreateInfo pool = {
         .sType = VK_STRUCTURE_TYPE_DESCRIPTOR_POOL_CREATE_INFO,

@@ -36,17 +36,20 @@ static bool filters(VkPhysicalDevice device, vet_image_format format) {
     return offered.optimalTilingFeatures & VK_FORMAT_FEATURE_SAMPLED_IMAGE_FILTER_LINEAR_BIT;
 }
 
+VkSubgroupFeatureFlags vet_vulkan_subgroup_operations(VkPhysicalDevice device) {
+    VkPhysicalDeviceSubgroupProperties offered = {
+        .sType = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_SUBGROUP_PROPERTIES};
+    VkPhysicalDeviceProperties2 query = {VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_PROPERTIES_2, &offered};
+    vet_vk.vkGetPhysicalDeviceProperties2(device, &query);
+    return offered.supportedStages & VK_SHADER_STAGE_COMPUTE_BIT ? offered.supportedOperations : 0;
+}
+
 static bool has_subgroups(VkPhysicalDevice device) {
     const VkSubgroupFeatureFlags needed =
         VK_SUBGROUP_FEATURE_BASIC_BIT | VK_SUBGROUP_FEATURE_VOTE_BIT |
         VK_SUBGROUP_FEATURE_ARITHMETIC_BIT | VK_SUBGROUP_FEATURE_BALLOT_BIT |
         VK_SUBGROUP_FEATURE_SHUFFLE_BIT;
-    VkPhysicalDeviceSubgroupProperties offered = {
-        .sType = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_SUBGROUP_PROPERTIES};
-    VkPhysicalDeviceProperties2 query = {VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_PROPERTIES_2, &offered};
-    vet_vk.vkGetPhysicalDeviceProperties2(device, &query);
-    return (offered.supportedStages & VK_SHADER_STAGE_COMPUTE_BIT) &&
-           (offered.supportedOperations & needed) == needed;
+    return (vet_vulkan_subgroup_operations(device) & needed) == needed;
 }
 
 static void set_identity(vet_target *target, VkPhysicalDevice device, uint32_t api_version) {
@@ -109,6 +112,7 @@ static bool describe(vet_target *target, VkPhysicalDevice device, vet_error *why
     target->caps.can |=
         VET_CAN_IMAGES | (has_subgroups(device) ? VET_CAN_SUBGROUPS : 0) |
         (filters(device, VET_R32F) && filters(device, VET_RGBA32F) ? VET_CAN_FILTER_F32 : 0);
+    target->caps.can |= VET_CAN_GLSL | VET_CAN_GLSL_ES | VET_CAN_SPIRV | VET_CAN_STRICT_MATH;
     set_identity(target, device, version);
     set_limits(&target->caps.limits, &properties.limits);
 

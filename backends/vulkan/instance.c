@@ -89,7 +89,7 @@ bool vet_vulkan_instance_open(vulkan_instance *instance, bool debug, vet_error *
         .sType = VK_STRUCTURE_TYPE_INSTANCE_CREATE_INFO,
         .pApplicationInfo = &(VkApplicationInfo){.sType = VK_STRUCTURE_TYPE_APPLICATION_INFO,
                                                  .pApplicationName = "gpuvet",
-                                                 .apiVersion = VK_API_VERSION_1_1},
+                                                 .apiVersion = VK_API_VERSION_1_2},
         .ppEnabledExtensionNames = extensions,
     };
 #ifdef VK_KHR_portability_enumeration

@@ -42,7 +42,8 @@ static bool allocate(vet_context *context, vet_memory *memory, const vet_memory_
         .sType = VK_STRUCTURE_TYPE_BUFFER_CREATE_INFO,
         .size = desc->bytes,
         .usage = VK_BUFFER_USAGE_TRANSFER_SRC_BIT | VK_BUFFER_USAGE_TRANSFER_DST_BIT |
-                 (desc->place == VET_ON_DEVICE ? VK_BUFFER_USAGE_STORAGE_BUFFER_BIT : 0),
+                 (desc->place == VET_ON_DEVICE ? VK_BUFFER_USAGE_STORAGE_BUFFER_BIT : 0) |
+                 (desc->uniform ? VK_BUFFER_USAGE_UNIFORM_BUFFER_BIT : 0),
     };
     if (!VULKAN_CALL(error, vkCreateBuffer, context->device, &buffer, NULL, &memory->buffer))
         return false;

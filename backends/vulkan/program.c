@@ -1,75 +1,26 @@
-// GLSL to SPIR-V through glslang, and SPIR-V to a pipeline.
+// A SPIR-V module as a pipeline, with one set of descriptors.
 #include "api.h"
 
-#include <glslang/Include/glslang_c_interface.h>
-#if __has_include(<glslang/Public/resource_limits_c.h>)
-#include <glslang/Public/resource_limits_c.h>
-#else
-const glslang_resource_t *glslang_default_resource(void);
-#endif
+#include "plan/fit.h"
 
-#include <limits.h>
-
-static bool make_module(vet_context *context, const char *source, VkShaderModule *module,
-                        vet_error *error) {
-    // The plan has been held against the device's own limits.
-    glslang_resource_t limits = *glslang_default_resource();
-    limits.max_compute_work_group_size_x = limits.max_compute_work_group_size_y =
-        limits.max_compute_work_group_size_z = INT_MAX;
-    const glslang_input_t input = {
-        .language = GLSLANG_SOURCE_GLSL,
-        .stage = GLSLANG_STAGE_COMPUTE,
-        .client = GLSLANG_CLIENT_VULKAN,
-        .client_version = GLSLANG_TARGET_VULKAN_1_1,
-        .target_language = GLSLANG_TARGET_SPV,
-        .target_language_version = GLSLANG_TARGET_SPV_1_3,
-        .code = source,
-        .default_version = 450,
-        .default_profile = GLSLANG_NO_PROFILE,
-        .messages = GLSLANG_MSG_SPV_RULES_BIT | GLSLANG_MSG_VULKAN_RULES_BIT,
-        .resource = &limits,
-    };
-    glslang_initialize_process();
-    glslang_shader_t *shader = glslang_shader_create(&input);
-    glslang_program_t *program = glslang_program_create();
-    bool ok =
-        (glslang_shader_preprocess(shader, &input) && glslang_shader_parse(shader, &input)) ||
-        vet_fail(error, "glslang refuses the shader\n%s", glslang_shader_get_info_log(shader));
-    if (ok) {
-        glslang_program_add_shader(program, shader);
-        ok = glslang_program_link(program, input.messages) ||
-             vet_fail(error, "glslang cannot link\n%s", glslang_program_get_info_log(program));
-    }
-    if (ok) {
-        glslang_program_SPIRV_generate(program, input.stage);
-        VkShaderModuleCreateInfo info = {
-            .sType = VK_STRUCTURE_TYPE_SHADER_MODULE_CREATE_INFO,
-            .codeSize = glslang_program_SPIRV_get_size(program) * sizeof(uint32_t),
-            .pCode = glslang_program_SPIRV_get_ptr(program),
-        };
-        ok = VULKAN_CALL(error, vkCreateShaderModule, context->device, &info, NULL, module);
-    }
-    glslang_program_delete(program);
-    glslang_shader_delete(shader);
-    return ok;
-}
-
-VkDescriptorType vet_vulkan_descriptor_type(const vet_program *program, size_t binding) {
-    if (!program->desc.images[binding])
+static VkDescriptorType usual_descriptor(const vet_program_desc *desc, size_t index) {
+    if (index >= desc->binding_count)
+        return VK_DESCRIPTOR_TYPE_UNIFORM_BUFFER;
+    if (!desc->images[index])
         return VK_DESCRIPTOR_TYPE_STORAGE_BUFFER;
-    return program->desc.dispatch->buffers[binding].sampler.filter
-               ? VK_DESCRIPTOR_TYPE_COMBINED_IMAGE_SAMPLER
-               : VK_DESCRIPTOR_TYPE_STORAGE_IMAGE;
+    return desc->dispatch->buffers[index].sampler.filter ? VK_DESCRIPTOR_TYPE_COMBINED_IMAGE_SAMPLER
+                                                         : VK_DESCRIPTOR_TYPE_STORAGE_IMAGE;
 }
 
 static bool make_layouts(vet_context *context, vet_program *program, vet_error *error) {
-    VkDescriptorSetLayoutBinding bindings[VET_MAX_BINDINGS + 1];
-    for (uint32_t i = 0; i < program->desc.binding_count; i++)
-        bindings[i] = (VkDescriptorSetLayoutBinding){i, vet_vulkan_descriptor_type(program, i), 1,
+    VkDescriptorSetLayoutBinding bindings[VULKAN_MAX_DESCRIPTORS];
+    uint32_t count = (uint32_t)(program->desc.binding_count + program->block_count);
+    for (uint32_t i = 0; i < count; i++)
+        bindings[i] = (VkDescriptorSetLayoutBinding){i, program->descriptors[i], 1,
                                                      VK_SHADER_STAGE_COMPUTE_BIT, NULL};
     VkDescriptorSetLayoutCreateInfo set = {
         .sType = VK_STRUCTURE_TYPE_DESCRIPTOR_SET_LAYOUT_CREATE_INFO,
-        .bindingCount = (uint32_t)program->desc.binding_count,
+        .bindingCount = count,
         .pBindings = bindings,
     };
     VkPipelineLayoutCreateInfo layout = {
@@ -86,25 +37,79 @@ static bool make_layouts(vet_context *context, vet_program *program, vet_error *
                        &program->layout);
 }
 
-vet_program *vet_vulkan_program_create(vet_context *context, const vet_program_desc *desc,
-                                       vet_error *error) {
-    vet_program *program = vet_alloc(1, sizeof *program);
-    program->desc = *desc;
+static bool make_pipeline(vet_context *context, vet_program *program, const vulkan_stage *stage,
+                          vet_error *error) {
+    const vulkan_constants *constants = &stage->constants;
+    VkShaderModuleCreateInfo module = {
+        .sType = VK_STRUCTURE_TYPE_SHADER_MODULE_CREATE_INFO,
+        .codeSize = stage->module.count * sizeof(uint32_t),
+        .pCode = stage->module.items,
+    };
+    VkSpecializationInfo specialization = {
+        (uint32_t)constants->entries.count, constants->entries.items,
+        constants->data.count * sizeof(uint64_t), constants->data.items};
     VkComputePipelineCreateInfo info = {
         .sType = VK_STRUCTURE_TYPE_COMPUTE_PIPELINE_CREATE_INFO,
         .stage = {.sType = VK_STRUCTURE_TYPE_PIPELINE_SHADER_STAGE_CREATE_INFO,
                   .stage = VK_SHADER_STAGE_COMPUTE_BIT,
-                  .pName = "main"},
+                  .pName = stage->entry ? stage->entry : "main",
+                  .pSpecializationInfo = constants->entries.count > 0 ? &specialization : NULL},
+        .layout = program->layout,
     };
-    bool ok = make_module(context, desc->source, &info.stage.module, error) &&
-              make_layouts(context, program, error);
-    info.layout = program->layout;
-    ok = ok && VULKAN_CALL(error, vkCreateComputePipelines, context->device, VK_NULL_HANDLE, 1,
-                           &info, NULL, &program->pipeline);
+    bool ok = VULKAN_CALL(error, vkCreateShaderModule, context->device, &module, NULL,
+                          &info.stage.module) &&
+              VULKAN_CALL(error, vkCreateComputePipelines, context->device, VK_NULL_HANDLE, 1,
+                          &info, NULL, &program->pipeline);
     vet_vk.vkDestroyShaderModule(context->device, info.stage.module, NULL);
+    return ok;
+}
+
+vet_program *vet_vulkan_program_create(vet_context *context, const vet_program_desc *desc,
+                                       vet_error *error) {
+    vet_program *program = vet_alloc(1, sizeof *program);
+    program->desc = *desc;
+    for (size_t i = 0; i < VULKAN_MAX_DESCRIPTORS; i++)
+        program->descriptors[i] = usual_descriptor(desc, i);
+    vulkan_stage stage = {0};
+    bool ok = vet_vulkan_module_make(desc, &stage.module, error) &&
+              (!vet_kernel_is_standalone(&desc->dispatch->kernel) ||
+               (vet_vulkan_reflect(context, program, &stage, error) &&
+                vet_group_fits(desc->limits, *desc->group, error))) &&
+              make_layouts(context, program, error) &&
+              make_pipeline(context, program, &stage, error);
+    free(stage.module.items);
+    free(stage.entry);
+    free(stage.constants.entries.items);
+    free(stage.constants.data.items);
     if (!ok)
         vet_vulkan_program_destroy(context, program);
     return ok ? program : NULL;
+}
+
+static bool upload_block(vet_context *context, vet_filled_block *block, vet_error *error) {
+    vet_memory *staged =
+        vet_vulkan_memory_create(context, &(vet_memory_desc){VET_PINNED, block->bytes}, error);
+    if (staged) {
+        memcpy(vet_vulkan_memory_map(context, staged, error), block->content, block->bytes);
+        block->memory = vet_vulkan_memory_create(
+            context, &(vet_memory_desc){VET_ON_DEVICE, block->bytes, .uniform = true}, error);
+    }
+    double device_s;
+    vet_command copy = {.ranges = {{block->memory, 0, block->bytes}, {staged, 0, block->bytes}}};
+    bool ok =
+        block->memory && vet_vulkan_batch_submit(context, &(vet_batch){&copy, 1}, &device_s, error);
+    vet_vulkan_memory_destroy(context, staged);
+    return ok;
+}
+
+vet_range vet_vulkan_block(vet_context *context, const vet_command *command, size_t block,
+                           vet_error *error) {
+    vet_program *program = command->program;
+    vet_filled_block *filled =
+        vet_block_find(&program->filled, &program->signature, (int)block,
+                       program->block_bytes[block], &program->desc, command->values, error);
+    bool ok = filled && (filled->memory || upload_block(context, filled, error));
+    return ok ? (vet_range){filled->memory, 0, filled->bytes} : (vet_range){0};
 }
 
 void vet_vulkan_program_destroy(vet_context *context, vet_program *program) {
@@ -113,5 +118,7 @@ void vet_vulkan_program_destroy(vet_context *context, vet_program *program) {
     vet_vk.vkDestroyPipeline(context->device, program->pipeline, NULL);
     vet_vk.vkDestroyPipelineLayout(context->device, program->layout, NULL);
     vet_vk.vkDestroyDescriptorSetLayout(context->device, program->set_layout, NULL);
+    vet_blocks_clear(&program->filled, context, vet_vulkan_memory_destroy);
+    free(program->signature.items);
     free(program);
 }

@@ -13,39 +13,8 @@ static void close_context(vet_context *context) {
         vet_vk.vkDestroyDevice(context->device, NULL);
     }
     vet_vulkan_instance_close(&context->instance);
+    free(context->capabilities.items);
     free(context);
-}
-
-static bool make_device(vet_context *context, VkPhysicalDevice physical, uint32_t family,
-                        vet_error *error) {
-    VkPhysicalDeviceFeatures offered;
-    vet_vk.vkGetPhysicalDeviceFeatures(physical, &offered);
-    const char *subset = "VK_KHR_portability_subset"; // must be enabled wherever it is offered
-    const char *extensions[2];
-    uint32_t extension_count = 0;
-    if (vet_vulkan_device_has(physical, subset))
-        extensions[extension_count++] = subset;
-    VkPhysicalDeviceShaderFloat16Int8Features halves = {
-        .sType = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_SHADER_FLOAT16_INT8_FEATURES,
-        .shaderFloat16 = vet_vulkan_has_halves(physical),
-    };
-    if (halves.shaderFloat16)
-        extensions[extension_count++] = VK_KHR_SHADER_FLOAT16_INT8_EXTENSION_NAME;
-    VkDeviceCreateInfo info = {
-        .sType = VK_STRUCTURE_TYPE_DEVICE_CREATE_INFO,
-        .pNext = halves.shaderFloat16 ? &halves : NULL,
-        .queueCreateInfoCount = 1,
-        .pQueueCreateInfos =
-            &(VkDeviceQueueCreateInfo){.sType = VK_STRUCTURE_TYPE_DEVICE_QUEUE_CREATE_INFO,
-                                       .queueFamilyIndex = family,
-                                       .queueCount = 1,
-                                       .pQueuePriorities = &(float){1}},
-        .enabledExtensionCount = extension_count,
-        .ppEnabledExtensionNames = extensions,
-        .pEnabledFeatures = &(VkPhysicalDeviceFeatures){.shaderFloat64 = offered.shaderFloat64,
-                                                        .shaderInt64 = offered.shaderInt64},
-    };
-    return VULKAN_CALL(error, vkCreateDevice, physical, &info, NULL, &context->device);
 }
 
 static bool open_device(vet_context *context, unsigned index, vet_error *error) {
@@ -55,12 +24,13 @@ static bool open_device(vet_context *context, unsigned index, vet_error *error) 
         !vet_vulkan_queue_family(context->instance.devices[index], &family, &timer_bits))
         return vet_fail(error, "Vulkan no longer lists the device");
     VkPhysicalDevice physical = context->instance.devices[index];
-    if (!make_device(context, physical, family, error))
+    if (!vet_vulkan_device_create(context, physical, family, error))
         return false;
     vet_vk.vkGetDeviceQueue(context->device, family, 0, &context->queue);
     vet_vk.vkGetPhysicalDeviceMemoryProperties(physical, &context->memory);
     VkPhysicalDeviceProperties properties;
     vet_vk.vkGetPhysicalDeviceProperties(physical, &properties);
+    context->api_version = properties.apiVersion;
     context->tick_s = 1e-9 * properties.limits.timestampPeriod;
     context->tick_mask = timer_bits >= 64 ? UINT64_MAX : ((uint64_t)1 << timer_bits) - 1;
 
@@ -98,6 +68,8 @@ const vet_backend vet_backend_vulkan = {
     .memory_destroy = vet_vulkan_memory_destroy,
     .program_create = vet_vulkan_program_create,
     .program_destroy = vet_vulkan_program_destroy,
+    .intermediate = "spirv",
+    .program_translate = vet_vulkan_translate,
     .batch_record = vet_vulkan_batch_record,
     .batch_forget = vet_vulkan_batch_forget,
     .batch_submit = vet_vulkan_batch_submit,

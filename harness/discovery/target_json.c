@@ -55,6 +55,7 @@ json_t *vet_target_to_json(const vet_target *target, const char *backend) {
         json_object_set_new(json, "integrated", json_true());
     vet_json_set_known_real(json, "memory_bytes", (double)target->memory_bytes);
     vet_json_set_known_real(json, "cache_bytes", (double)target->cache_bytes);
+    vet_json_set_known_real(json, "architecture", target->architecture);
     vet_json_set_known_real(json, "compute_units", target->compute_units);
     vet_json_set_known_real(json, "clock_hz", target->clock_hz);
     vet_json_set_known_real(json, "peak_bytes_per_s", target->memory_bytes_per_s);

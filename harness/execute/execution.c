@@ -2,6 +2,7 @@
 
 #include "base/clock.h"
 #include "execute/grid.h"
+#include "plan/fit.h"
 
 void vet_execution_init(vet_execution *execution, vet_session *session,
                         const vet_settings *settings, vet_plan *plan, vet_fault fault) {
@@ -34,6 +35,16 @@ static vet_prepared_step *prepared_for(const vet_execution *execution, const vet
     return &execution->steps[pass->step - execution->plan->steps.items];
 }
 
+static bool adopt_group(vet_execution *execution, const vet_pass *pass, vet_shape stated,
+                        vet_error *error) {
+    const vet_plan *plan = execution->plan;
+    vet_kernel *kernel = &plan->steps.items[pass->step - plan->steps.items].dispatch.kernel;
+    if (!vet_kernel_is_standalone(kernel) || vet_shape_rank(kernel->group) > 0)
+        return true;
+    kernel->group = stated;
+    return vet_plan_fits(plan, error);
+}
+
 bool vet_execution_compile(vet_execution *execution, vet_error *error) {
     VET_EACH (pass, execution->unrolled.passes) {
         vet_prepared_step *prepared = prepared_for(execution, pass);
@@ -47,10 +58,12 @@ bool vet_execution_compile(vet_execution *execution, vet_error *error) {
                                prepared->values + vet_dispatch_value_offset(dispatch, i), lane,
                                value->lanes[lane]);
         }
-        prepared->program = vet_session_program(execution->session, execution->plan, dispatch,
-                                                &prepared->prints, error);
-        if (!prepared->program)
+        const vet_compiled *compiled =
+            vet_session_program(execution->session, execution->plan, dispatch, error);
+        if (!compiled || !adopt_group(execution, pass, compiled->group, error))
             return false;
+        prepared->program = compiled->program;
+        prepared->prints = compiled->prints;
         if (prepared->prints && !execution->printed) {
             vet_memory_desc desc = {.place = VET_ON_DEVICE, .bytes = VET_PRINT_BYTES};
             execution->printed = execution->session->backend->memory_create(
@@ -112,6 +125,13 @@ static void add_block(scheduler *state, const vet_pass *pass, vet_block block) {
     const vet_dispatch *dispatch = &pass->step->dispatch;
     double group_s = prepared_for(state->execution, pass)->group_s;
     vet_command command = vet_execution_command(state->execution, pass);
+    if (vet_kernel_is_standalone(&dispatch->kernel)) {
+        // Only a fault asks for less than all, and a launch starts at the first group.
+        vet_grid_aim(dispatch, block, &command);
+        if (vet_block_groups(block) > 0 && block.first[1] == 0 && block.first[2] == 0)
+            add_command(state, &command, group_s * (double)vet_block_groups(block));
+        return;
+    }
     // Pieces of equal size, so that none is too small to fill the device.
     double groups = (double)vet_block_groups(block);
     double pieces = fmax(1, ceil(groups * group_s / VET_SUBMISSION_S));

@@ -30,7 +30,8 @@ typedef struct {
     VET_LIST(vet_batch) batches;
 } vet_execution;
 
-// Everything given must outlive the execution. A fault may change the plan.
+// Everything given must outlive the execution. A fault may change the plan, and so may the
+// group size that a standalone kernel states.
 void vet_execution_init(vet_execution *execution, vet_session *session,
                         const vet_settings *settings, vet_plan *plan, vet_fault fault);
 void vet_execution_clear(vet_execution *execution);

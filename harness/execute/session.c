@@ -6,7 +6,7 @@
 struct vet_cached_program {
     vet_source source;
     vet_dispatch dispatch;
-    vet_program *program;
+    vet_compiled compiled;
 };
 
 bool vet_session_open(vet_session *session, vet_error *error) {
@@ -18,7 +18,7 @@ bool vet_session_open(vet_session *session, vet_error *error) {
 
 void vet_session_close(vet_session *session) {
     VET_EACH (cached, session->programs) {
-        session->backend->program_destroy(session->context, (*cached)->program);
+        session->backend->program_destroy(session->context, (*cached)->compiled.program);
         vet_source_clear(&(*cached)->source);
         free(*cached);
     }
@@ -30,49 +30,42 @@ void vet_session_close(vet_session *session) {
     *session = (vet_session){0};
 }
 
-static void explain_refusal(const vet_session *session, const vet_cached_program *cached,
-                            vet_error *error) {
-    if (session->desc.debug)
-        vet_debug_report(false, "The source that the driver was given:\n%s", cached->source.text);
-    if (session->backend->dialect >= VET_DIALECT_VULKAN) {
-        vet_error cause = *error;
-        vet_error_set(error, cause.unavailable,
-                      "%s\nLines are those of the kernel as written. Source %s; some compilers "
-                      "call every source 0",
-                      vet_trim(cause.text), cached->source.files);
+static vet_cached_program *compile(vet_session *session, const vet_plan *plan,
+                                   const vet_dispatch *dispatch, vet_source source,
+                                   vet_error *error) {
+    vet_cached_program *cached = vet_alloc(1, sizeof *cached);
+    *cached = (vet_cached_program){
+        source, *dispatch, {.prints = source.prints, .group = dispatch->kernel.group}};
+    vet_program_desc desc = vet_source_describe(&source, plan, &cached->dispatch);
+    desc.group = &cached->compiled.group;
+    cached->compiled.program = session->backend->program_create(session->context, &desc, error);
+    if (cached->compiled.program) {
+        VET_APPEND(session->programs, cached);
+        return cached;
     }
-    vet_error_prefix(error, "kernel %s", cached->dispatch.kernel.file);
+    if (session->desc.debug && dispatch->kernel.language != VET_NATIVE_SPIRV)
+        vet_debug_report(false, "The source that the driver was given:\n%s", source.text);
+    vet_source_explain(&source, &dispatch->kernel, session->backend->dialect, error);
+    vet_source_clear(&cached->source);
+    free(cached);
+    return NULL;
 }
 
-vet_program *vet_session_program(vet_session *session, const vet_plan *plan,
-                                 const vet_dispatch *dispatch, bool *prints, vet_error *error) {
+const vet_compiled *vet_session_program(vet_session *session, const vet_plan *plan,
+                                        const vet_dispatch *dispatch, vet_error *error) {
     vet_source_options options = {session->backend->dialect, session->kernel_folder,
                                   .print = session->desc.debug};
     vet_source source;
     if (!vet_source_write(plan, dispatch, &options, &source, error))
         return NULL;
-    *prints = source.prints;
     VET_EACH (cached, session->programs) {
-        if (vet_same((*cached)->source.text, source.text)) {
+        if (vet_source_same(&(*cached)->source, &source)) {
             vet_source_clear(&source);
-            return (*cached)->program;
+            return &(*cached)->compiled;
         }
     }
-    vet_cached_program *cached = vet_alloc(1, sizeof *cached);
-    *cached = (vet_cached_program){source, *dispatch};
-    vet_program_desc desc = {source.text, &cached->dispatch,
-                             vet_dispatch_binding_count(dispatch) + source.prints};
-    for (size_t i = 0; i < vet_dispatch_binding_count(dispatch); i++)
-        desc.images[i] = vet_binding_image(plan, &dispatch->buffers[i]);
-    cached->program = session->backend->program_create(session->context, &desc, error);
-    if (cached->program) {
-        VET_APPEND(session->programs, cached);
-        return cached->program;
-    }
-    explain_refusal(session, cached, error);
-    vet_source_clear(&cached->source);
-    free(cached);
-    return NULL;
+    vet_cached_program *cached = compile(session, plan, dispatch, source, error);
+    return cached ? &cached->compiled : NULL;
 }
 
 void *vet_session_scratch(vet_session *session, size_t bytes, vet_error *error) {

@@ -23,9 +23,15 @@ typedef struct {
 bool vet_session_open(vet_session *session, vet_error *error);
 void vet_session_close(vet_session *session);
 
+typedef struct {
+    vet_program *program;
+    bool prints;
+    vet_shape group; // which a standalone kernel may have stated itself
+} vet_compiled;
+
 // The program for a dispatch, compiled unless the session has one of the same source.
-vet_program *vet_session_program(vet_session *session, const vet_plan *plan,
-                                 const vet_dispatch *dispatch, bool *prints, vet_error *error);
+const vet_compiled *vet_session_program(vet_session *session, const vet_plan *plan,
+                                        const vet_dispatch *dispatch, vet_error *error);
 
 // The most that the scratch memory holds.
 enum { VET_SCRATCH_BYTES = 32 << 20 };

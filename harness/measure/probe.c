@@ -23,14 +23,17 @@ static bool time_slice(vet_execution *execution, const vet_pass *pass, vet_block
 }
 
 // A slice that does not fill the device takes as long as a larger one, so slices grow until the
-// time follows them. Each runs twice: a driver may compile again for a new grid size.
+// time follows them. Each runs twice: a driver may compile again for a new grid size. A
+// standalone kernel would take a slice for its whole grid, so it runs whole.
 static bool probe_dispatch(vet_execution *execution, const vet_pass *pass, double *group_s,
                            double *deferred_s, vet_error *error) {
     const vet_dispatch *dispatch = &pass->step->dispatch;
     double last_s = 0;
     size_t last_groups = 0;
     for (size_t wanted = 1;; wanted *= GROWTH) {
-        vet_block slice = vet_grid_tile(dispatch, &execution->plan->caps.limits, wanted);
+        vet_block slice = vet_kernel_is_standalone(&dispatch->kernel)
+                              ? vet_grid_whole(dispatch)
+                              : vet_grid_tile(dispatch, &execution->plan->caps.limits, wanted);
         size_t groups = vet_block_groups(slice);
         if (groups == last_groups)
             return true;

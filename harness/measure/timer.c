@@ -59,7 +59,8 @@ static bool time_repeated(vet_execution *execution, size_t times, vet_elapsed *b
 static bool time_overhead(vet_execution *execution, double *overhead_s, vet_error *error) {
     const vet_pass *pass = execution->unrolled.passes.items;
     *overhead_s = long_slack_s;
-    if (pass->step->kind != VET_STEP_DISPATCH)
+    if (pass->step->kind != VET_STEP_DISPATCH ||
+        vet_kernel_is_standalone(&pass->step->dispatch.kernel))
         return true;
     vet_command command = vet_execution_command(execution, pass);
     vet_grid_aim(&pass->step->dispatch, (vet_block){.count = {1, 1, 1}}, &command);

@@ -1,5 +1,6 @@
 #include "plan/fit.h"
 
+#include "base/files.h"
 #include "base/units.h"
 #include "plan/unroll.h"
 
@@ -61,6 +62,15 @@ static bool buffer_fits(const vet_caps *caps, const vet_buffer_desc *buffer, vet
     return true;
 }
 
+bool vet_group_fits(const vet_limits *limits, vet_shape group, vet_error *error) {
+    for (int axis = 0; axis < 3; axis++)
+        if (!within_limit("invocations along one axis of a group", group.along[axis], "group_size",
+                          limits->group_size[axis], error))
+            return false;
+    return within_limit("invocations a group", vet_shape_count(group), "group_invocations",
+                        limits->group_invocations, error);
+}
+
 static bool kernel_fits(const vet_caps *caps, const vet_kernel *kernel, vet_error *error) {
     const vet_limits *limits = &caps->limits;
     if (!vet_language_fits(kernel->language, caps, error))
@@ -71,17 +81,37 @@ static bool kernel_fits(const vet_caps *caps, const vet_kernel *kernel, vet_erro
         return vet_lack(error, "needs half precision (capability f16)");
     if (kernel->subgroups && !(caps->can & VET_CAN_SUBGROUPS))
         return vet_lack(error, "needs subgroup operations (capability subgroups)");
-    for (int axis = 0; axis < 3; axis++)
-        if (!within_limit("invocations along one axis of a group", kernel->group.along[axis],
-                          "group_size", limits->group_size[axis], error))
-            return false;
-    size_t shared_bytes = 0;
-    for (size_t i = 0; i < VET_MAX_SHARED && kernel->shared[i].name; i++)
-        shared_bytes += kernel->shared[i].count * vet_type_bytes(kernel->shared[i].type);
-    return within_limit("invocations a group", vet_shape_count(kernel->group), "group_invocations",
-                        limits->group_invocations, error) &&
-           within_limit("bytes of shared memory", shared_bytes, "shared_bytes",
+    return vet_group_fits(limits, kernel->group, error) &&
+           within_limit("bytes of shared memory", vet_kernel_shared_bytes(kernel), "shared_bytes",
                         limits->shared_bytes, error);
+}
+
+static bool version_fits(const vet_caps *caps, const vet_kernel *kernel, vet_error *error) {
+    char *read =
+        kernel->text ? NULL : vet_file_read_text(kernel->file, VET_MAX_KERNEL_BYTES, error);
+    if (!kernel->text && !read)
+        return false;
+    vet_glsl_version version = vet_glsl_version_of(read ? read : kernel->text);
+    free(read);
+    if (version.number == 0)
+        return vet_fail(error, "%s must begin with its version, such as `#version 450`",
+                        kernel->file);
+    return (caps->can & (version.es ? VET_CAN_GLSL_ES : VET_CAN_GLSL)) ||
+           vet_lack(error, "the kernel is %s, `#version %d%s` (capability %s)",
+                    version.es ? "GLSL ES" : "desktop GLSL", version.number,
+                    version.es ? " es" : "", version.es ? "glsl-es" : "glsl");
+}
+
+// A standalone kernel knows nothing of boxes, so its pass is one launch.
+static bool standalone_fits(const vet_caps *caps, const vet_dispatch *dispatch, vet_error *error) {
+    const vet_kernel *kernel = &dispatch->kernel;
+    for (int axis = 0; axis < 3 && vet_shape_rank(kernel->group) > 0; axis++)
+        if (!within_limit("groups along one axis in one launch",
+                          vet_divide_up(vet_shape_length(dispatch->region, axis),
+                                        vet_shape_length(kernel->group, axis)),
+                          "group_count", caps->limits.group_count[axis], error))
+            return false;
+    return kernel->language != VET_NATIVE_GLSL || version_fits(caps, kernel, error);
 }
 
 static bool dispatch_fits(const vet_plan *plan, const vet_dispatch *dispatch, vet_error *error) {
@@ -105,7 +135,12 @@ static bool dispatch_fits(const vet_plan *plan, const vet_dispatch *dispatch, ve
     for (size_t i = 0; i < vet_dispatch_value_count(dispatch); i++)
         if (!type_fits(&plan->caps, dispatch->values[i].type, error))
             return false;
+    if (plan->math == VET_MATH_STRICT && !(plan->caps.can & VET_CAN_STRICT_MATH))
+        return vet_lack(error, "this API cannot forbid fusing and reordering throughout a kernel "
+                               "(capability strict-math)");
     return kernel_fits(&plan->caps, &dispatch->kernel, error) &&
+           (!vet_kernel_is_standalone(&dispatch->kernel) ||
+            standalone_fits(&plan->caps, dispatch, error)) &&
            within_limit("buffers in one kernel", bindings, "bindings", limits->bindings, error) &&
            within_limit("images in one kernel", images, "images", limits->images, error) &&
            within_limit("outputs of one kernel", outputs, "outputs", limits->outputs, error);

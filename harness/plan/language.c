@@ -1,6 +1,6 @@
 #include "plan/language.h"
 
-#include "base/text.h"
+#include "base/tokens.h"
 
 static const struct {
     const char *extension;
@@ -25,6 +25,16 @@ vet_language vet_language_of_file(const char *path) {
         if (strcasecmp(extension, languages[known].extension) == 0)
             return known;
     return VET_PORTABLE;
+}
+
+vet_glsl_version vet_glsl_version_of(const char *text) {
+    vet_tokens tokens = vet_tokens_of(text, true);
+    vet_glsl_version version = {0};
+    if (vet_token_is(&tokens, 0, "#") && vet_token_is(&tokens, 1, "version") && tokens.count > 2)
+        version = (vet_glsl_version){(int)strtol(tokens.items[2].at, NULL, 10),
+                                     vet_token_is(&tokens, 3, "es")};
+    free(tokens.items);
+    return version;
 }
 
 bool vet_language_fits(vet_language language, const vet_caps *caps, vet_error *error) {

@@ -21,6 +21,13 @@ static inline bool vet_language_is_standalone(vet_language language) {
 // The standalone language that a file's extension names, or else VET_PORTABLE.
 vet_language vet_language_of_file(const char *path);
 
+typedef struct {
+    int number; // 0 if the text states none
+    bool es;
+} vet_glsl_version;
+
+vet_glsl_version vet_glsl_version_of(const char *text);
+
 // Fails as unavailable if the target does not speak the language. It goes by the language alone; a
 // shader's `#version` may still rule it out.
 bool vet_language_fits(vet_language language, const vet_caps *caps, vet_error *error);

@@ -135,6 +135,13 @@ vet_type vet_binding_type(const vet_plan *plan, const vet_binding *binding) {
     return buffer->image ? vet_image_value_type(buffer->image) : buffer->type;
 }
 
+size_t vet_kernel_shared_bytes(const vet_kernel *kernel) {
+    size_t bytes = 0;
+    for (size_t i = 0; i < VET_MAX_SHARED && kernel->shared[i].name; i++)
+        bytes += vet_shared_bytes(&kernel->shared[i]);
+    return bytes;
+}
+
 size_t vet_dispatch_binding_count(const vet_dispatch *dispatch) {
     size_t count = 0;
     while (count < VET_MAX_BINDINGS && dispatch->buffers[count].name)

@@ -6,6 +6,7 @@
 
 #include "base/alloc.h"
 #include "base/error.h"
+#include "plan/arithmetic.h"
 #include "plan/caps.h"
 #include "plan/image.h"
 #include "plan/language.h"
@@ -21,6 +22,7 @@ enum {
     VET_MAX_VALUES = 24,
     VET_MAX_VALUE_BYTES = 96, // Vulkan's 128 bytes of push constants, less the region
     VET_MAX_SHARED = 4,
+    VET_MAX_KERNEL_BYTES = 16 << 20, // of a standalone kernel, with its includes
     VET_MAX_NESTING = 8,
     VET_MAX_PASSES = 250000,
     VET_MAX_ELEMENTS = 2000000000, // kernels index with int
@@ -79,6 +81,10 @@ typedef struct {
     uint32_t count;
 } vet_shared;
 
+static inline size_t vet_shared_bytes(const vet_shared *shared) {
+    return shared->count * vet_type_bytes(shared->type);
+}
+
 typedef enum {
     VET_MAP,   // writes its own element of each output, once; runs on every backend
     VET_GROUP, // whole groups run, even past the region's end; needs VET_CAN_GROUPS
@@ -117,6 +123,9 @@ typedef struct {
 static inline bool vet_kernel_is_standalone(const vet_kernel *kernel) {
     return vet_language_is_standalone(kernel->language);
 }
+
+// Of all its shared arrays.
+size_t vet_kernel_shared_bytes(const vet_kernel *kernel);
 
 // A part of a map kernel's outputs. The rim is the outermost element at each end of each axis, and
 // takes a pass for each side.
@@ -160,6 +169,7 @@ typedef struct {
     vet_caps caps;
     vet_type real;   // what `real` means in the kernels: VET_FLOAT or VET_DOUBLE
     vet_shape group; // axes of the group size that the user chose
+    vet_math math;
 
     // A case may set these.
     vet_shape checked; // what the check ranges over; by default the shape of the first output

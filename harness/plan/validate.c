@@ -93,6 +93,12 @@ static bool validate_defines(const vet_kernel *kernel, vet_error *error) {
         if (!(isalpha((unsigned char)*define) || *define == '_') || strpbrk(define, "\r\n"))
             return vet_fail(error, "define '%s' must be NAME or NAME=TEXT, on one line", define);
     }
+    for (size_t i = 0; i < VET_MAX_CONSTANTS && kernel->constants[i].name; i++)
+        if (vet_kernel_is_standalone(kernel) && vet_type_lanes(kernel->constants[i].type) > 1)
+            return vet_fail(error,
+                            "constant %s is a vector, which each language spells its own way; give "
+                            "it as a define",
+                            kernel->constants[i].name);
     return true;
 }
 
@@ -107,7 +113,8 @@ static bool validate_dispatch(const vet_plan *plan, const vet_dispatch *dispatch
         return vet_fail(error, "it writes no buffer");
     size_t value_count = vet_dispatch_value_count(dispatch);
     for (size_t i = 0; i < value_count; i++)
-        if (vet_type_lanes(dispatch->values[i].type) == 3)
+        if (vet_type_lanes(dispatch->values[i].type) == 3 &&
+            !vet_kernel_is_standalone(&dispatch->kernel))
             return vet_fail(error, "value %s has three components; use four",
                             dispatch->values[i].name);
     if (vet_dispatch_value_offset(dispatch, value_count) > VET_MAX_VALUE_BYTES)

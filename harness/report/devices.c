@@ -85,7 +85,9 @@ static void add_target(vet_table *table, const json_t *target) {
     add_limit(table, limits, "shared_bytes", true);
     vet_text can = {0};
     VET_JSON_EACH (capability, json_object_get(target, "capabilities"))
-        if (!vet_has_word("groups i64 ieee denormals", json_string_value(capability)))
+        if (!vet_has_word(
+                "groups i64 ieee denormals opencl-c cuda-cpp glsl glsl-es spirv strict-math",
+                json_string_value(capability)))
             vet_text_add(&can, "%s%s", can.length ? " " : "", json_string_value(capability));
     vet_table_cell(table, VET_PLAIN, "%s", can.data ? can.data : "");
     free(can.data);

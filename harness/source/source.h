@@ -1,5 +1,6 @@
 // Writes the source that a driver compiles: a prelude that makes the kernel subset legal in the
 // driver's language, the declarations that the plan implies, the kernel as written, and an entry.
+// A standalone kernel gets only its defines and includes.
 #pragma once
 
 #include "backend.h"
@@ -15,15 +16,36 @@ typedef struct {
     bool print;         // `print` works; otherwise it does nothing
 } vet_source_options;
 
+// From `generated_line` on, the text is `file` from `line` on.
 typedef struct {
-    char *text;
-    char *files; // which file each of GLSL's source numbers means, for a compiler's log
-    bool prints; // it takes the print buffer after its bindings
+    int generated_line, line;
+    char *file;
+} vet_mark;
+
+typedef VET_LIST(vet_mark) vet_marks;
+
+typedef struct {
+    char *text; // or a SPIR-V module
+    size_t bytes;
+    vet_marks marks; // of a standalone kernel
+    char *usage;     // all else that tells two programs of this text apart
+    char *files;     // which file each of GLSL's source numbers means, for a compiler's log
+    bool prints;     // it takes the print buffer after its bindings
 } vet_source;
 
 bool vet_source_write(const vet_plan *plan, const vet_dispatch *dispatch,
                       const vet_source_options *options, vet_source *source, vet_error *error);
 void vet_source_clear(vet_source *source);
+
+// What a backend needs to compile it. `source` and `dispatch` are borrowed.
+vet_program_desc vet_source_describe(const vet_source *source, const vet_plan *plan,
+                                     const vet_dispatch *dispatch);
+
+// Makes a compiler's refusal name the kernel's own files and lines.
+void vet_source_explain(const vet_source *source, const vet_kernel *kernel, vet_dialect dialect,
+                        vet_error *error);
+
+bool vet_source_same(const vet_source *a, const vet_source *b);
 
 // A digest of the kernels of a plan as written, with their constants and group sizes. It is the
 // same for every backend.

@@ -2,6 +2,31 @@
 
 static const char axes[] = "xyz";
 
+void vet_write_literal(vet_writer *writer, vet_type scalar, double value) {
+    switch (scalar) {
+    case VET_FLOAT: vet_write(writer, "%.9ef", (double)(float)value); break;
+    case VET_INT: vet_write(writer, "%.0f", value); break;
+    case VET_UINT: vet_write(writer, "%.0fu", value); break;
+    default: vet_write(writer, "%.17e%s", value, vet_dialect_is_glsl(writer->dialect) ? "lf" : "");
+    }
+}
+
+void vet_write_defines(vet_writer *writer) {
+    const char *const *defines = writer->dispatch->kernel.defines;
+    for (size_t i = 0; i < VET_MAX_DEFINES && defines[i]; i++) {
+        int length = (int)strcspn(defines[i], "=");
+        vet_write(writer, "#define %.*s %s\n", length, defines[i],
+                  defines[i][length] ? defines[i] + length + 1 : "1");
+    }
+}
+
+void vet_write_math(vet_writer *writer) {
+    if (writer->plan->math == VET_MATH_STRICT && writer->dialect == VET_DIALECT_OPENCL)
+        vet_write(writer, "#pragma OPENCL FP_CONTRACT OFF\n");
+    if (writer->plan->math == VET_MATH_STRICT && writer->dialect == VET_DIALECT_CUDA)
+        vet_write(writer, "#define VET_STRICT_MATH 1\n");
+}
+
 void vet_write_coordinates(vet_writer *writer, vet_shape shape, const char *prefix) {
     for (int axis = 0; axis < vet_shape_rank(shape); axis++)
         vet_write(writer, "%s%s%c", axis ? ", " : "", prefix, axes[axis]);

@@ -34,6 +34,24 @@ static inline bool vet_dialect_is_glsl(vet_dialect dialect) {
 bool vet_write_file(vet_writer *writer, const char *path, vet_error *error);
 bool vet_write_text(vet_writer *writer, const char *path, const char *content, vet_error *error);
 
+// The path of a file in one of the kernel's include folders, which the caller frees; or NULL.
+char *vet_source_find_included(const vet_kernel *kernel, const char *name);
+bool vet_source_is_file(const char *path);
+
+// C's `#line`.
+void vet_write_line_directive(vet_text *text, int line, const char *path);
+
+void vet_write_literal(vet_writer *writer, vet_type scalar, double value);
+void vet_write_defines(vet_writer *writer);
+
+// What the plan's math needs in the text. The rest is in the backends' compiler options.
+void vet_write_math(vet_writer *writer);
+
+// standalone.c. Unless it is `for_compiler`, the text has nothing of paths or of the plan's math.
+bool vet_write_standalone(vet_writer *writer, bool for_compiler, vet_source *source,
+                          vet_error *error);
+void vet_source_place_messages(const vet_source *source, vet_error *error);
+
 // Writes `#version` for OpenGL or OpenGL ES: at least this, and what the kernel asks for.
 void vet_write_gl_version(vet_writer *writer, int gl_version, int es_version);
 

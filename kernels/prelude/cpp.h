@@ -193,13 +193,19 @@ inline uint atomicAdd(uint &place, uint x) { return __atomic_fetch_add(&place, x
 
 #if VET_HALVES
 // Only CUDA has them. Its assembler fuses a product and a sum that name no rounding.
+#ifdef VET_STRICT_MATH
+#define VET_HALF_TYPE ".rn.f16x2"
+#else
+#define VET_HALF_TYPE ".f16x2"
+#endif
 struct f16vec2 {
     uint bits;
 };
 #define VET_HALF_OPERATOR(op, instruction)                                                         \
     inline f16vec2 operator op(f16vec2 a, f16vec2 b) {                                             \
         f16vec2 result;                                                                            \
-        asm(instruction ".f16x2 %0, %1, %2;" : "=r"(result.bits) : "r"(a.bits), "r"(b.bits));      \
+        asm(instruction VET_HALF_TYPE " %0, %1, %2;"                                               \
+            : "=r"(result.bits) : "r"(a.bits), "r"(b.bits));                                       \
         return result;                                                                             \
     }
 VET_HALF_OPERATOR(+, "add") VET_HALF_OPERATOR(-, "sub") VET_HALF_OPERATOR(*, "mul")

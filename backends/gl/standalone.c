@@ -1,0 +1,102 @@
+// Running a standalone compute shader, and telling one that is for another target from a wrong one.
+#include "api.h"
+
+#include "base/tokens.h"
+
+static bool check_version(const vet_context *context, const char *source, vet_error *error) {
+    vet_glsl_version asked = vet_glsl_version_of(source);
+    int newest = 10 * epoxy_gl_version();
+    if (asked.es && !context->es)
+        newest = epoxy_has_gl_extension("GL_ARB_ES3_2_compatibility") ? 320 : 310;
+    return asked.number <= newest ||
+           vet_lack(error, "the kernel is `#version %d%s`, and the driver goes up to %d",
+                    asked.number, asked.es ? " es" : "", newest);
+}
+
+static bool check_words(const vet_tokens *tokens, size_t at, vet_error *error) {
+    const vet_token *token = &tokens->items[at];
+    bool qualifier = vet_token_is(tokens, at - 1, "(") || vet_token_is(tokens, at - 1, ",");
+    bool assigned = vet_token_is(tokens, at + 1, "=");
+    if (qualifier &&
+        (vet_token_is(tokens, at, "push_constant") ||
+         (assigned && (vet_token_is(tokens, at, "set") || vet_token_is(tokens, at, "constant_id") ||
+                       vet_token_is(tokens, at, "local_size_x_id")))))
+        return vet_lack(error, "the kernel has the qualifier `%.*s`, which only vulkan knows",
+                        token->length, token->at);
+    if (!vet_token_is(tokens, at - 1, "extension") || !vet_token_is(tokens, at + 2, "require"))
+        return true;
+    char name[128];
+    VET_SET(name, "%.*s", token->length, token->at);
+    // GLSL has several names for the parts of this one.
+    return epoxy_has_gl_extension(
+               vet_starts_with(name, "GL_KHR_shader_subgroup") ? "GL_KHR_shader_subgroup" : name) ||
+           vet_lack(error, "the kernel requires %s, which the driver lacks", name);
+}
+
+void vet_gl_explain_refusal(const vet_context *context, const char *source, vet_error *error) {
+    vet_tokens tokens = vet_tokens_of(source, true);
+    bool suits = check_version(context, source, error);
+    for (size_t at = 0; suits && at < tokens.count; at++)
+        suits = check_words(&tokens, at, error);
+    free(tokens.items);
+}
+
+static bool set_uniform(const vet_command *command, const vet_parameter *parameter,
+                        vet_error *error) {
+    _Alignas(double) char value[VET_PARAMETER_BYTES];
+    vet_declared type = parameter->type;
+    vet_type scalar = type.kind == VET_FLOATING   ? (type.lane_bytes == 8 ? VET_DOUBLE : VET_FLOAT)
+                      : type.kind == VET_UNSIGNED ? VET_UINT
+                                                  : VET_INT;
+    if (!vet_parameter_write(parameter, &command->program->desc, command->values, value, error))
+        return false;
+    vet_gl_set_uniform((GLint)parameter->place, vet_type_vector(scalar, type.lanes), value);
+    return true;
+}
+
+static bool bind_block(const vet_command *command, GLuint number, vet_error *error) {
+    vet_program *program = command->program;
+    vet_filled_block *block =
+        vet_block_find(&program->filled, &program->signature, (int)number,
+                       program->block_bytes.items[number], &program->desc, command->values, error);
+    if (!block)
+        return false;
+    if (!block->memory) {
+        block->memory = vet_alloc(1, sizeof *block->memory);
+        glGenBuffers(1, &block->memory->buffer);
+        glBindBuffer(GL_UNIFORM_BUFFER, block->memory->buffer);
+        glBufferData(GL_UNIFORM_BUFFER, (GLsizeiptr)block->bytes, block->content, GL_STATIC_DRAW);
+    }
+    glBindBufferBase(GL_UNIFORM_BUFFER, number, block->memory->buffer);
+    return true;
+}
+
+static void bind_resource(const vet_context *context, const vet_command *command,
+                          const vet_parameter *parameter) {
+    const vet_binding *binding = &command->program->desc.dispatch->buffers[parameter->index];
+    const vet_range *range = &command->ranges[parameter->index];
+    GLuint point = (GLuint)parameter->place;
+    if (parameter->sampled)
+        vet_gl_texture_bind(context, point, range->memory->texture, binding->sampler);
+    else if (parameter->takes == VET_TAKES_IMAGE)
+        vet_gl_image_bind(point, range->memory, binding->access);
+    else
+        glBindBufferRange(GL_SHADER_STORAGE_BUFFER, point, range->memory->buffer,
+                          (GLintptr)range->offset, (GLsizeiptr)range->bytes);
+}
+
+bool vet_gl_standalone_use(const vet_context *context, const vet_command *command,
+                           vet_error *error) {
+    const vet_program *program = command->program;
+    glUseProgram(program->handle);
+    VET_EACH (parameter, program->signature) {
+        if (parameter->takes != VET_TAKES_VALUE)
+            bind_resource(context, command, parameter);
+        else if (parameter->block == GL_IN_NO_BLOCK && !set_uniform(command, parameter, error))
+            return false;
+    }
+    for (GLuint i = 0; i < program->block_bytes.count; i++)
+        if (!bind_block(command, i, error))
+            return false;
+    return true;
+}

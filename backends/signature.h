@@ -1,0 +1,69 @@
+// What a standalone kernel takes, as its API reports it, matched by name with what a dispatch
+// gives.
+#pragma once
+
+#include "backend.h"
+#include "base/text.h"
+
+typedef enum {
+    VET_TAKES_VALUE,
+    VET_TAKES_BUFFER,
+    VET_TAKES_IMAGE,
+    VET_TAKES_SHARED,
+    VET_TAKES_CONSTANT, // a specialization constant
+    VET_TAKES_SAMPLER,  // that of the first sampled binding, whatever its name
+} vet_takes;
+
+// Opaque is a structure, an array, a matrix or anything else. A buffer of such takes any elements.
+typedef enum { VET_OPAQUE, VET_SIGNED, VET_UNSIGNED, VET_FLOATING, VET_BOOLEAN } vet_number_kind;
+
+// A type in a kernel's own language, which has more of them than plans do.
+typedef struct {
+    vet_number_kind kind;
+    unsigned lane_bytes, lanes;
+} vet_declared;
+
+enum { VET_PARAMETER_NAMES = 4, VET_PARAMETER_BYTES = 32 };
+#define VET_UNBOUND SIZE_MAX
+
+typedef struct {
+    char names[VET_PARAMETER_NAMES][96]; // that it goes by, the best first; the rest are empty
+    vet_takes takes;
+    vet_declared type;  // of a value, or of the elements of a buffer or shared array
+    bool read_only;     // a buffer or image
+    bool sampled;       // an image that is declared as a texture
+    const char *format; // of an image, if it declares one, in GLSL's words
+    bool optional;      // the kernel does not use it, or has a default
+
+    size_t index; // set by vet_signature_bind: among the dispatch's things of its kind
+
+    // For the backend.
+    int block;
+    size_t place;
+} vet_parameter;
+
+typedef VET_LIST(vet_parameter) vet_signature;
+
+// Adds a name, unless it is empty or there already.
+void vet_parameter_name(vet_parameter *parameter, const char *format, ...) VET_PRINTF(2, 3);
+
+// The position of what the dispatch gives under one of the parameter's names, or VET_UNBOUND.
+size_t vet_parameter_find(const vet_parameter *parameter, const vet_dispatch *dispatch);
+
+// Sets every index. Fails if an argument is missing or of another type, or an output is not taken.
+bool vet_signature_bind(vet_signature *signature, const vet_program_desc *desc, vet_error *error);
+
+// Stores a command's value, or a constant, as the parameter's type. Fails if it does not fit.
+bool vet_parameter_write(const vet_parameter *parameter, const vet_program_desc *desc,
+                         const void *values, void *to, vet_error *error);
+
+// Writes those values of a signature that lie in `block`, each at its `place`.
+bool vet_signature_write_block(const vet_signature *signature, int block,
+                               const vet_program_desc *desc, const void *values, char *to,
+                               vet_error *error);
+
+// Takes the group size that the kernel states. Fails if the dispatch asks for another.
+bool vet_signature_group(const vet_program_desc *desc, vet_shape stated, vet_error *error);
+
+// The kernel of a file that the dispatch means, of those named; or NULL. It releases `kernels`.
+const char *vet_signature_entry(const vet_program_desc *desc, vet_names *kernels, vet_error *error);

@@ -1,0 +1,394 @@
+// What a standalone module takes, through SPIRV-Cross. Its resources are then renumbered as those
+// of a portable kernel are, in one set: the dispatch's bindings, and after them its uniform blocks.
+#include "api.h"
+
+#include <spirv_cross_c.h>
+
+typedef struct {
+    vet_program *program;
+    vulkan_module *module;
+    spvc_compiler compiler;
+    spvc_resources resources;
+    vet_error *error;
+} reflection;
+
+typedef struct {
+    const spvc_reflected_resource *items;
+    size_t count;
+} resource_list;
+
+static resource_list resources_of(const reflection *state, spvc_resource_type kind) {
+    resource_list list = {0};
+    spvc_resources_get_resource_list_for_type(state->resources, kind, &list.items, &list.count);
+    return list;
+}
+
+static spvc_type type_of(const reflection *state, spvc_type_id id) {
+    return spvc_compiler_get_type_handle(state->compiler, id);
+}
+
+static spvc_type member_of(const reflection *state, spvc_type structure, unsigned member) {
+    return type_of(state, spvc_type_get_member_type(structure, member));
+}
+
+static unsigned decoration_of(const reflection *state, size_t id, SpvDecoration decoration) {
+    return spvc_compiler_get_decoration(state->compiler, (SpvId)id, decoration);
+}
+
+// Of an array, its elements.
+static vet_declared declared_as(spvc_type type) {
+    vet_declared declared = {VET_OPAQUE, spvc_type_get_bit_width(type) / 8,
+                             spvc_type_get_vector_size(type)};
+    switch (spvc_type_get_columns(type) > 1 ? SPVC_BASETYPE_UNKNOWN
+                                            : spvc_type_get_basetype(type)) {
+    case SPVC_BASETYPE_BOOLEAN:
+        return (vet_declared){VET_BOOLEAN, sizeof(VkBool32), declared.lanes};
+    case SPVC_BASETYPE_INT8:
+    case SPVC_BASETYPE_INT16:
+    case SPVC_BASETYPE_INT32:
+    case SPVC_BASETYPE_INT64: declared.kind = VET_SIGNED; break;
+    case SPVC_BASETYPE_UINT8:
+    case SPVC_BASETYPE_UINT16:
+    case SPVC_BASETYPE_UINT32:
+    case SPVC_BASETYPE_UINT64: declared.kind = VET_UNSIGNED; break;
+    case SPVC_BASETYPE_FP16:
+    case SPVC_BASETYPE_FP32:
+    case SPVC_BASETYPE_FP64: declared.kind = VET_FLOATING; break;
+    default: break;
+    }
+    return declared;
+}
+
+static void renumber(reflection *state, size_t id, size_t binding) {
+    unsigned word = 0;
+    if (spvc_compiler_get_binary_offset_for_decoration(state->compiler, (SpvId)id,
+                                                       SpvDecorationBinding, &word))
+        state->module->items[word] = (uint32_t)binding;
+    if (spvc_compiler_get_binary_offset_for_decoration(state->compiler, (SpvId)id,
+                                                       SpvDecorationDescriptorSet, &word))
+        state->module->items[word] = 0;
+}
+
+// A module without names still has these.
+static void name_by_number(const reflection *state, vet_parameter *parameter) {
+    unsigned set = decoration_of(state, parameter->place, SpvDecorationDescriptorSet);
+    unsigned binding = decoration_of(state, parameter->place, SpvDecorationBinding);
+    if (set > 0)
+        vet_parameter_name(parameter, "set%u_binding%u", set, binding);
+    else
+        vet_parameter_name(parameter, "binding%u", binding);
+}
+
+static void describe_buffer(const reflection *state, const spvc_reflected_resource *buffer,
+                            vet_parameter *parameter) {
+    spvc_type block = type_of(state, buffer->base_type_id);
+    unsigned members = spvc_type_get_num_member_types(block);
+    const SpvDecoration *decorations = NULL;
+    size_t count = 0;
+    spvc_compiler_get_buffer_block_decorations(state->compiler, buffer->id, &decorations, &count);
+    for (size_t i = 0; i < count; i++)
+        parameter->read_only |= decorations[i] == SpvDecorationNonWritable;
+    if (members == 1)
+        parameter->type = declared_as(member_of(state, block, 0));
+    vet_parameter_name(
+        parameter, "%s",
+        spvc_compiler_get_member_name(state->compiler, buffer->base_type_id, members - 1));
+    vet_parameter_name(parameter, "%s",
+                       spvc_compiler_get_name(state->compiler, buffer->base_type_id));
+}
+
+static bool describe_image(const reflection *state, const spvc_reflected_resource *image,
+                           vet_parameter *parameter) {
+    spvc_type type = type_of(state, image->base_type_id);
+    SpvImageFormat format = spvc_type_get_image_storage_format(type);
+    parameter->read_only =
+        parameter->sampled ||
+        spvc_compiler_has_decoration(state->compiler, image->id, SpvDecorationNonWritable);
+    parameter->format = format == SpvImageFormatUnknown   ? NULL
+                        : format == SpvImageFormatRgba8   ? "rgba8"
+                        : format == SpvImageFormatR32f    ? "r32f"
+                        : format == SpvImageFormatRgba32f ? "rgba32f"
+                                                          : "another format";
+    return (spvc_type_get_image_dimension(type) == SpvDim2D && !spvc_type_get_image_arrayed(type) &&
+            !spvc_type_get_image_multisampled(type) && !spvc_type_get_image_is_depth(type) &&
+            declared_as(type_of(state, spvc_type_get_image_sampled_type(type))).kind ==
+                VET_FLOATING) ||
+           vet_fail(state->error,
+                    "argument %s is no image2D or sampler2D, so a pass cannot give it",
+                    image->name);
+}
+
+static bool add_resources(reflection *state, spvc_resource_type kind) {
+    resource_list list = resources_of(state, kind);
+    VET_EACH (resource, list) {
+        bool buffer = kind == SPVC_RESOURCE_TYPE_STORAGE_BUFFER;
+        vet_parameter parameter = {.takes = buffer ? VET_TAKES_BUFFER : VET_TAKES_IMAGE,
+                                   .sampled = kind == SPVC_RESOURCE_TYPE_SAMPLED_IMAGE,
+                                   .place = resource->id};
+        if (spvc_type_get_num_array_dimensions(type_of(state, resource->type_id)) > 0)
+            return vet_fail(state->error,
+                            "argument %s is an array of resources, so a pass cannot give it; "
+                            "declare each by itself",
+                            resource->name);
+        vet_parameter_name(&parameter, "%s", spvc_compiler_get_name(state->compiler, resource->id));
+        if (buffer)
+            describe_buffer(state, resource, &parameter);
+        else if (!describe_image(state, resource, &parameter))
+            return false;
+        name_by_number(state, &parameter);
+        VET_APPEND(state->program->signature, parameter);
+    }
+    return true;
+}
+
+// Blocks that share a binding are views of one buffer, and a name for any of them serves all.
+static void join_views(reflection *state) {
+    const vet_dispatch *dispatch = state->program->desc.dispatch;
+    VET_EACH (view, state->program->signature)
+        VET_EACH (other, state->program->signature)
+            if (view->takes == VET_TAKES_BUFFER && other->takes == VET_TAKES_BUFFER &&
+                vet_parameter_find(view, dispatch) == VET_UNBOUND &&
+                vet_parameter_find(other, dispatch) != VET_UNBOUND &&
+                decoration_of(state, view->place, SpvDecorationBinding) ==
+                    decoration_of(state, other->place, SpvDecorationBinding) &&
+                decoration_of(state, view->place, SpvDecorationDescriptorSet) ==
+                    decoration_of(state, other->place, SpvDecorationDescriptorSet)) {
+                memcpy(view->names, other->names, sizeof view->names);
+                view->type.kind = VET_OPAQUE;
+            }
+}
+
+// A structure's members are values by their own names. `outer` has the place of what holds this
+// one.
+static void add_member(reflection *state, spvc_type_id holder, unsigned member,
+                       vet_parameter outer) {
+    spvc_type structure = type_of(state, holder);
+    spvc_type type = member_of(state, structure, member);
+    bool array = spvc_type_get_num_array_dimensions(type) > 0;
+    unsigned offset = 0;
+    spvc_compiler_type_struct_member_offset(state->compiler, structure, member, &offset);
+    outer.place += offset;
+    if (!array && spvc_type_get_basetype(type) == SPVC_BASETYPE_STRUCT) {
+        for (unsigned i = 0; i < spvc_type_get_num_member_types(type); i++)
+            add_member(state, spvc_type_get_base_type_id(type), i, outer);
+        return;
+    }
+    outer.type = array ? (vet_declared){VET_OPAQUE} : declared_as(type);
+    const char *name = spvc_compiler_get_member_name(state->compiler, holder, member);
+    if (*name)
+        vet_parameter_name(&outer, "%s", name);
+    else if (outer.block == VULKAN_PUSHED)
+        vet_parameter_name(&outer, "offset%zu", outer.place);
+    else
+        vet_parameter_name(&outer, "block%d_offset%zu", outer.block, outer.place);
+    VET_APPEND(state->program->signature, outer);
+}
+
+// Returns its size.
+static size_t add_block(reflection *state, const spvc_reflected_resource *block, int number) {
+    spvc_type type = type_of(state, block->base_type_id);
+    const spvc_buffer_range *used = NULL;
+    size_t used_count = 0, bytes = 0;
+    spvc_compiler_get_active_buffer_ranges(state->compiler, block->id, &used, &used_count);
+    for (unsigned member = 0; member < spvc_type_get_num_member_types(type); member++) {
+        // A block that is loaded whole has no ranges.
+        vet_parameter parameter = {.block = number, .optional = used_count > 0};
+        for (size_t i = 0; i < used_count; i++)
+            parameter.optional &= used[i].index != member;
+        add_member(state, block->base_type_id, member, parameter);
+    }
+    spvc_compiler_get_declared_struct_size(state->compiler, type, &bytes);
+    return vet_round_up(bytes, 16);
+}
+
+static bool add_blocks(reflection *state) {
+    enum { MOST_BLOCK_BYTES = 16384 }; // that every device takes
+    vet_program *program = state->program;
+    resource_list pushed = resources_of(state, SPVC_RESOURCE_TYPE_PUSH_CONSTANT);
+    if (pushed.count > 0 && add_block(state, pushed.items, VULKAN_PUSHED) > VULKAN_PUSH_BYTES)
+        return vet_lack(state->error, "its push constants take more than %d bytes",
+                        VULKAN_PUSH_BYTES);
+    resource_list blocks = resources_of(state, SPVC_RESOURCE_TYPE_UNIFORM_BUFFER);
+    VET_EACH (block, blocks) {
+        size_t bytes = add_block(state, block, (int)program->block_count);
+        if (program->block_count == VULKAN_MAX_BLOCKS || bytes > MOST_BLOCK_BYTES ||
+            spvc_type_get_num_array_dimensions(type_of(state, block->type_id)) > 0)
+            return vet_lack(state->error,
+                            "a kernel can have %d uniform blocks of %d bytes, and no array of them",
+                            VULKAN_MAX_BLOCKS, MOST_BLOCK_BYTES);
+        program->block_bytes[program->block_count] = bytes;
+        renumber(state, block->id, program->desc.binding_count + program->block_count++);
+    }
+    return true;
+}
+
+static void add_constants(reflection *state) {
+    const spvc_specialization_constant *constants = NULL;
+    size_t count = 0;
+    spvc_compiler_get_specialization_constants(state->compiler, &constants, &count);
+    for (size_t i = 0; i < count; i++) {
+        spvc_constant constant =
+            spvc_compiler_get_constant_handle(state->compiler, constants[i].id);
+        vet_parameter parameter = {
+            .takes = VET_TAKES_CONSTANT,
+            .type = declared_as(type_of(state, spvc_constant_get_type(constant))),
+            .optional = true,
+            .place = constants[i].constant_id};
+        vet_parameter_name(&parameter, "%s",
+                           spvc_compiler_get_name(state->compiler, constants[i].id));
+        vet_parameter_name(&parameter, "constant%u", constants[i].constant_id);
+        VET_APPEND(state->program->signature, parameter);
+    }
+}
+
+// The value of the constant with this id, which becomes `value` unless it has one already.
+static uint64_t specialize(vulkan_constants *constants, uint32_t id, const void *value,
+                           size_t bytes) {
+    for (size_t i = 0; i < constants->entries.count; i++)
+        if (constants->entries.items[i].constantID == id)
+            return constants->data.items[i];
+    uint64_t slot = 0;
+    memcpy(&slot, value, bytes);
+    VET_APPEND(constants->entries, (VkSpecializationMapEntry){
+                                       id, (uint32_t)(constants->data.count * sizeof slot), bytes});
+    VET_APPEND(constants->data, slot);
+    return slot;
+}
+
+// In GLSL the other constants are macros. In SPIR-V they are mistakes.
+static bool set_constants(reflection *state, vulkan_constants *constants) {
+    const vet_program_desc *desc = &state->program->desc;
+    const vet_kernel *kernel = &desc->dispatch->kernel;
+    for (size_t i = 0; i < VET_MAX_CONSTANTS && kernel->constants[i].name; i++) {
+        bool taken = kernel->language != VET_NATIVE_SPIRV;
+        VET_EACH (parameter, state->program->signature) {
+            uint64_t value = 0;
+            if (parameter->takes != VET_TAKES_CONSTANT || parameter->index != i)
+                continue;
+            if (!vet_parameter_write(parameter, desc, NULL, &value, state->error))
+                return false;
+            specialize(constants, (uint32_t)parameter->place, &value, parameter->type.lane_bytes);
+            taken = true;
+        }
+        if (!taken)
+            return vet_fail(
+                state->error,
+                "it has no specialization constant %s; one without a name is constantN, by its id",
+                kernel->constants[i].name);
+    }
+    return true;
+}
+
+static bool set_group(reflection *state, vulkan_constants *constants) {
+    const vet_program_desc *desc = &state->program->desc;
+    vet_shape asked = desc->dispatch->kernel.group;
+    spvc_specialization_constant axes[3] = {0};
+    spvc_compiler_get_work_group_size_specialization_constants(state->compiler, &axes[0], &axes[1],
+                                                               &axes[2]);
+    vet_shape stated;
+    for (unsigned axis = 0; axis < 3; axis++) {
+        uint32_t length = spvc_compiler_get_execution_mode_argument_by_index(
+            state->compiler, SpvExecutionModeLocalSize, axis);
+        if (axes[axis].id) {
+            spvc_constant usual = spvc_compiler_get_constant_handle(state->compiler, axes[axis].id);
+            length = vet_shape_rank(asked) > 0 ? vet_shape_length(asked, (int)axis)
+                                               : spvc_constant_get_scalar_u32(usual, 0, 0);
+            uint64_t slot = specialize(constants, axes[axis].constant_id, &length, sizeof length);
+            memcpy(&length, &slot, sizeof length);
+        }
+        if (length == 0)
+            return vet_fail(state->error,
+                            "it states no group size; add layout(local_size_x = 64) in;");
+        stated.along[axis] = length;
+    }
+    return vet_signature_group(desc, stated, state->error);
+}
+
+static bool choose_entry(reflection *state, vulkan_stage *stage) {
+    const spvc_entry_point *points = NULL;
+    size_t count = 0;
+    spvc_compiler_get_entry_points(state->compiler, &points, &count);
+    vet_names kernels = {0};
+    for (size_t i = 0; i < count; i++)
+        if (points[i].execution_model == SpvExecutionModelGLCompute)
+            VET_APPEND(kernels, points[i].name);
+    const char *entry = vet_signature_entry(&state->program->desc, &kernels, state->error);
+    if (!entry)
+        return false;
+    stage->entry = vet_format("%s", entry);
+    spvc_set used = NULL;
+    return (spvc_compiler_set_entry_point(state->compiler, entry, SpvExecutionModelGLCompute) ==
+                SPVC_SUCCESS &&
+            spvc_compiler_get_active_interface_variables(state->compiler, &used) == SPVC_SUCCESS &&
+            spvc_compiler_create_shader_resources_for_active_variables(
+                state->compiler, &state->resources, used) == SPVC_SUCCESS) ||
+           vet_fail(state->error, "SPIRV-Cross cannot list what %s uses", entry);
+}
+
+static bool check_needs(const reflection *state, const vet_context *context) {
+    const SpvCapability *needed = NULL;
+    size_t count = 0;
+    spvc_compiler_get_declared_capabilities(state->compiler, &needed, &count);
+    for (size_t i = 0; i < count; i++) {
+        bool enabled = false;
+        VET_EACH (capability, context->capabilities)
+            enabled |= *capability == needed[i];
+        if (!enabled)
+            return vet_lack(
+                state->error,
+                "needs SPIR-V capability %d, which the device lacks or gpuvet does not enable",
+                needed[i]);
+    }
+    unsigned minor = vet_vulkan_module_minor(state->module);
+    if (minor > 3 && context->api_version < VK_API_VERSION_1_2)
+        return vet_lack(state->error, "it is SPIR-V 1.%u, which needs Vulkan 1.2", minor);
+    for (spvc_resource_type kind = SPVC_RESOURCE_TYPE_SEPARATE_IMAGE;
+         kind <= SPVC_RESOURCE_TYPE_ACCELERATION_STRUCTURE; kind++)
+        if (resources_of(state, kind).count > 0)
+            return vet_fail(
+                state->error,
+                "argument %s is no buffer, image2D or sampler2D, so a pass cannot give it",
+                resources_of(state, kind).items->name);
+    return true;
+}
+
+static bool bind(reflection *state) {
+    vet_program *program = state->program;
+    join_views(state);
+    if (!vet_signature_bind(&program->signature, &program->desc, state->error))
+        return false;
+    VET_EACH (parameter, program->signature) {
+        if (parameter->takes == VET_TAKES_IMAGE)
+            program->descriptors[parameter->index] = parameter->sampled
+                                                         ? VK_DESCRIPTOR_TYPE_COMBINED_IMAGE_SAMPLER
+                                                         : VK_DESCRIPTOR_TYPE_STORAGE_IMAGE;
+        if (parameter->takes == VET_TAKES_IMAGE || parameter->takes == VET_TAKES_BUFFER)
+            renumber(state, parameter->place, parameter->index);
+    }
+    return true;
+}
+
+bool vet_vulkan_reflect(const vet_context *context, vet_program *program, vulkan_stage *stage,
+                        vet_error *error) {
+    reflection state = {program, &stage->module, .error = error};
+    spvc_context cross = NULL;
+    spvc_parsed_ir parsed = NULL;
+    if (spvc_context_create(&cross) != SPVC_SUCCESS)
+        return vet_fail(error, "SPIRV-Cross has no memory");
+    bool ok = (spvc_context_parse_spirv(cross, stage->module.items, stage->module.count, &parsed) ==
+                   SPVC_SUCCESS &&
+               spvc_context_create_compiler(cross, SPVC_BACKEND_NONE, parsed,
+                                            SPVC_CAPTURE_MODE_TAKE_OWNERSHIP,
+                                            &state.compiler) == SPVC_SUCCESS) ||
+              vet_fail(error, "SPIRV-Cross: %s", spvc_context_get_last_error_string(cross));
+    ok = ok && choose_entry(&state, stage) && check_needs(&state, context) &&
+         add_resources(&state, SPVC_RESOURCE_TYPE_STORAGE_BUFFER) &&
+         add_resources(&state, SPVC_RESOURCE_TYPE_STORAGE_IMAGE) &&
+         add_resources(&state, SPVC_RESOURCE_TYPE_SAMPLED_IMAGE) && add_blocks(&state);
+    if (ok)
+        add_constants(&state);
+    ok = ok && bind(&state) && set_constants(&state, &stage->constants) &&
+         set_group(&state, &stage->constants);
+    spvc_context_destroy(cross);
+    return ok;
+}
