@@ -72,6 +72,7 @@ sources += files(
   'execute/print.c',
   'execute/session.c',
   'execute/storage.c',
+  'execute/strict.c',
   'export/escape.c',
   'export/junit.c',
   'export/tables.c',

@@ -39,6 +39,7 @@ struct vet_settings {
     double value[VET_MAX_PARAMS]; // in the order of the case's parameters
     vet_shape group;              // axes of the group size that the user chose
     uint64_t seed;
+    vet_math math;
 };
 
 typedef enum { VET_SUITS_ALL, VET_SUITS_GPU, VET_SUITS_CPU, VET_SUITS_NONE } vet_suits;

@@ -13,6 +13,9 @@ static const vet_param group_params[] = {
     {"group_y", .kind = VET_WHOLE, .min = 1, .max = 65536},
 };
 
+const vet_param vet_math_param = {"math", .kind = VET_CHOICE,
+                                  .choices = {"default", "strict", "fast"}};
+
 const vet_case *vet_case_find(const char *name, vet_error *error) {
     for (const vet_case *const *known = vet_cases; *known; known++)
         if (vet_same((*known)->name, name))
@@ -52,6 +55,8 @@ void vet_case_list_params(const vet_case *of, vet_names *names) {
         if (!vet_names_have(names, name))
             VET_APPEND(*names, name);
     }
+    if (!vet_names_have(names, vet_math_param.name))
+        VET_APPEND(*names, vet_math_param.name);
 }
 
 vet_settings vet_settings_default(const vet_case *of, vet_size size, uint64_t seed) {
@@ -104,6 +109,12 @@ bool vet_settings_set(vet_settings *settings, const char *name, const char *text
         settings->group.along[axis] = (uint32_t)value;
         return true;
     }
+    if (vet_same(vet_math_param.name, name)) {
+        double choice = 0;
+        bool ok = parse_value(&vet_math_param, text, &choice, error);
+        settings->math = (vet_math)choice;
+        return ok;
+    }
     vet_names names = {0};
     vet_case_list_params(of, &names);
     return vet_fail_unknown(error, "parameter", name, &names);
@@ -140,6 +151,8 @@ static assignments list_shown(const vet_settings *settings, const char *variant)
         if (settings->group.along[axis])
             VET_APPEND(shown,
                        vet_format("%s=%u", group_params[axis].name, settings->group.along[axis]));
+    if (settings->math != VET_MATH_DEFAULT)
+        VET_APPEND(shown, vet_format("math=%s", vet_math_param.choices[settings->math]));
     if (variant)
         VET_APPEND(shown, vet_format("variant=%s", variant));
     if (shown.count > 0)
@@ -188,6 +201,8 @@ json_t *vet_settings_to_json(const vet_settings *settings) {
     }
     for (size_t axis = 0; axis < VET_COUNT(group_params); axis++)
         vet_json_set_known_real(params, group_params[axis].name, settings->group.along[axis]);
+    if (settings->math != VET_MATH_DEFAULT)
+        vet_json_set_text(params, vet_math_param.name, vet_math_param.choices[settings->math]);
     return params;
 }
 
@@ -206,7 +221,8 @@ bool vet_settings_from_json(vet_settings *settings, const json_t *params, vet_er
 
 bool vet_variant_plan(const vet_variant *variant, const vet_settings *settings,
                       const vet_caps *caps, vet_plan *plan, vet_error *error) {
-    *plan = (vet_plan){.caps = *caps, .real = VET_FLOAT, .group = settings->group};
+    *plan = (vet_plan){
+        .caps = *caps, .real = VET_FLOAT, .group = settings->group, .math = settings->math};
     variant->plan(settings, plan);
     return vet_plan_finish(plan, error) && vet_plan_fits(plan, error);
 }

@@ -6,6 +6,9 @@
 
 extern const char *const vet_size_names[VET_SIZES];
 
+// Every case has it. Its choices are in the order of vet_math.
+extern const vet_param vet_math_param;
+
 const vet_case *vet_case_find(const char *name, vet_error *error);
 size_t vet_case_param_count(const vet_case *of);
 size_t vet_case_variant_count(const vet_case *of);

@@ -1,4 +1,5 @@
-// Prints the source that a target's compiler is given, for a bug report or for use elsewhere.
+// Prints the source that a target's compiler is given, or what it makes of that, for a bug report
+// or for use elsewhere.
 #include "cli/planned.h"
 
 #include "base/files.h"
@@ -8,42 +9,75 @@
 #include "select/options.h"
 #include "source/source.h"
 
-static const char *extension_of(vet_dialect dialect) {
+#include <unistd.h>
+
+typedef struct {
+    const vet_backend *backend;
+    const char *format;
+    vet_source_options options;
+    VET_LIST(vet_source) programs; // the distinct ones, in the order of their steps
+} emission;
+
+static const char *extension_of(const emission *state, const vet_source *program) {
     static const char *const of_c_family[] = {[VET_DIALECT_CPU] = "cpp", "cu", "cl"};
-    return dialect < VET_DIALECT_VULKAN        ? of_c_family[dialect]
+    vet_dialect dialect = state->backend->dialect;
+    return vet_same(state->format, "ptx")      ? "ptx"
+           : program->binary                   ? "spv"
+           : dialect < VET_DIALECT_VULKAN      ? of_c_family[dialect]
            : dialect < VET_DIALECT_GL_FRAGMENT ? "comp"
                                                : "frag";
 }
 
-// The distinct sources of a job, in the order of its steps, as a new array.
-static json_t *sources_of(const vet_job *job, const vet_source_options *options, vet_error *error) {
-    vet_caps caps = vet_caps_from_json(job->target);
-    vet_plan plan;
-    json_t *sources = json_array();
-    bool ok = vet_variant_plan(job->variant, &job->settings, &caps, &plan, error);
-    VET_EACH (step, plan.steps) {
-        vet_source source = {0};
-        if (ok && step->kind == VET_STEP_DISPATCH)
-            ok = vet_source_write(&plan, &step->dispatch, options, &source, error);
-        if (source.text && !vet_json_has_text(sources, source.text))
-            json_array_append_new(sources, vet_json_string(source.text));
-        vet_source_clear(&source);
-    }
-    vet_plan_clear(&plan);
-    if (!ok)
-        json_decref(sources);
-    return ok ? sources : NULL;
+// Puts the compiler's output in the place of the text.
+static bool translate(const emission *state, const vet_job *job, const vet_plan *plan,
+                      const vet_dispatch *dispatch, vet_source *source, vet_error *error) {
+    vet_program_desc desc = vet_source_describe(source, plan, dispatch);
+    char *code = state->backend->program_translate(
+        &desc, (unsigned)vet_json_real(job->target, "architecture"), &source->bytes, error);
+    if (!code)
+        vet_source_explain(source, &dispatch->kernel, state->backend->dialect, error);
+    free(source->text);
+    source->text = code;
+    source->binary = vet_same(state->format, "spirv");
+    return code;
 }
 
-static bool write_sources(const vet_job *job, const json_t *sources, vet_dialect dialect,
-                          const char *folder, vet_error *error) {
+static bool add_program(emission *state, const vet_job *job, const vet_plan *plan,
+                        const vet_dispatch *dispatch, vet_error *error) {
+    vet_source source;
+    bool ok = vet_source_write(plan, dispatch, &state->options, &source, error) &&
+              (vet_same(state->format, "source") ||
+               translate(state, job, plan, dispatch, &source, error));
+    bool wanted = ok;
+    VET_EACH (known, state->programs)
+        wanted = wanted && (known->bytes != source.bytes ||
+                            memcmp(known->text, source.text, source.bytes) != 0);
+    if (wanted)
+        VET_APPEND(state->programs, source);
+    else
+        vet_source_clear(&source);
+    return ok;
+}
+
+static bool collect(emission *state, const vet_job *job, vet_error *error) {
+    vet_caps caps = vet_caps_from_json(job->target);
+    vet_plan plan;
+    bool ok = vet_variant_plan(job->variant, &job->settings, &caps, &plan, error);
+    VET_EACH (step, plan.steps)
+        if (ok && step->kind == VET_STEP_DISPATCH)
+            ok = add_program(state, job, &plan, &step->dispatch, error);
+    vet_plan_clear(&plan);
+    return ok;
+}
+
+static bool write_programs(const emission *state, const vet_job *job, const char *folder,
+                           vet_error *error) {
     char *name = vet_result_file_stem(job->head);
     bool ok = vet_folder_make(folder, error);
-    VET_JSON_EACH (source, sources) {
-        char *path =
-            vet_format("%s/%s-%zu.%s", folder, name, source_index + 1, extension_of(dialect));
-        ok = ok &&
-             vet_file_write(path, json_string_value(source), json_string_length(source), error);
+    VET_EACH (program, state->programs) {
+        char *path = vet_format("%s/%s-%td.%s", folder, name, program - state->programs.items + 1,
+                                extension_of(state, program));
+        ok = ok && vet_file_write(path, program->text, program->bytes, error);
         if (ok)
             puts(path);
         free(path);
@@ -53,26 +87,40 @@ static bool write_sources(const vet_job *job, const json_t *sources, vet_dialect
     return ok;
 }
 
+static bool print_program(const emission *state, const vet_job *job, vet_error *error) {
+    const vet_source *program = state->programs.items;
+    if (state->programs.count > 1)
+        return vet_fail(error, "%s has %zu programs; add --output DIR",
+                        vet_json_text(job->head, "name"), state->programs.count);
+    if (program->binary && isatty(STDOUT_FILENO))
+        return vet_fail(error, "SPIR-V is binary; add --output DIR, or pipe it to spirv-dis");
+    fwrite(program->text, 1, program->bytes, stdout);
+    return true;
+}
+
 static bool emit(const vet_selection *selection, const vet_job *job, vet_error *error) {
     const char *folder = vet_option_text(selection->options, "output");
+    const char *format = vet_option_text(selection->options, "format");
+    emission state = {vet_backend_find(vet_json_text(job->target, "backend"), error),
+                      format ? format : "source"};
+    if (!vet_same(state.format, "source") && !vet_same(state.format, state.backend->intermediate))
+        return vet_fail(error, "%s gives no %s; add --backend %s", state.backend->name, format,
+                        vet_same(format, "ptx") ? "cuda" : "vulkan");
     if (job->skip)
         return vet_lack(error, "%s on %s: %s", vet_json_text(job->head, "name"),
                         vet_json_text(job->head, "target"), job->skip);
-    vet_source_options options = {
-        vet_backend_find(vet_json_text(job->target, "backend"), error)->dialect,
-        vet_option_text(selection->options, "kernels"), vet_json_flag(selection->options, "debug")};
-    json_t *sources = sources_of(job, &options, error);
-    bool ok = sources;
-    if (ok && folder)
-        ok = write_sources(job, sources, options.dialect, folder, error);
-    else if (ok && json_array_size(sources) > 1)
-        ok = vet_fail(error, "%s has %zu programs; add --output DIR",
-                      vet_json_text(job->head, "name"), json_array_size(sources));
-    else if (ok && json_array_size(sources) == 1)
-        fputs(json_string_value(json_array_get(sources, 0)), stdout);
-    if (ok && json_array_size(sources) == 0)
+    state.options =
+        (vet_source_options){state.backend->dialect, vet_option_text(selection->options, "kernels"),
+                             vet_json_flag(selection->options, "debug")};
+    bool ok = collect(&state, job, error);
+    if (ok && state.programs.count == 0)
         vet_notice("%s has no kernel", vet_json_text(job->head, "name"));
-    json_decref(sources);
+    else if (ok)
+        ok =
+            folder ? write_programs(&state, job, folder, error) : print_program(&state, job, error);
+    VET_EACH (program, state.programs)
+        vet_source_clear(program);
+    free(state.programs.items);
     return ok;
 }
 
@@ -98,6 +146,8 @@ static vet_exit run(const json_t *given) {
 }
 
 static const vet_option options[] = {
+    {"format", "source|spirv|ptx", VET_OPTION_TEXT,
+     "the source, or what it compiles to on vulkan or cuda (source)"},
     {"output", "DIR", VET_OPTION_TEXT, "write a file for each program here, in place of stdout"},
     {0},
 };
@@ -105,7 +155,7 @@ static const vet_option options[] = {
 const vet_cli_command vet_command_emit = {
     .name = "emit",
     .operands = "CASE...",
-    .summary = "Print the exact source that a target's compiler is given.",
+    .summary = "Print the exact source that a target's compiler is given, or SPIR-V or PTX.",
     .options = {options, vet_work_options, vet_target_options, vet_debug_options},
     .run = run,
 };

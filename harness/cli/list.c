@@ -90,6 +90,7 @@ static void print_case(const vet_case *of) {
     for (size_t i = 0; i < vet_case_param_count(of); i++)
         print_param(&of->params[i]);
     puts("    group        invocations along x in a kernel's group; group_y is the same along y");
+    puts("    math         what the compiler may do to arithmetic: strict, default or fast");
 }
 
 static void print_overview(const json_t *listing) {

@@ -62,6 +62,9 @@ bool vet_execution_submit(vet_execution *execution, const vet_batch *batch, vet_
 bool vet_execution_run(vet_execution *execution, double deadline_s, vet_elapsed *elapsed,
                        vet_error *error);
 
+// Takes a new execution through every stage, untimed, up to its answer.
+bool vet_execution_answer(vet_execution *execution, vet_answer *answer, vet_error *error);
+
 // print.c: empties the buffer that kernels print to, and writes what it holds to stderr.
 bool vet_print_reset(vet_execution *execution, vet_error *error);
 bool vet_print_report(vet_execution *execution, vet_error *error);

@@ -43,7 +43,7 @@ static vet_cached_program *compile(vet_session *session, const vet_plan *plan,
         VET_APPEND(session->programs, cached);
         return cached;
     }
-    if (session->desc.debug && dispatch->kernel.language != VET_NATIVE_SPIRV)
+    if (session->desc.debug && !source.binary)
         vet_debug_report(false, "The source that the driver was given:\n%s", source.text);
     vet_source_explain(&source, &dispatch->kernel, session->backend->dialect, error);
     vet_source_clear(&cached->source);

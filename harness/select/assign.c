@@ -126,3 +126,9 @@ bool vet_assignments_expand(const json_t *assignments, vet_settings start, vet_p
     json_decref(chosen);
     return ok;
 }
+
+void vet_assignments_add_math(json_t *to, const json_t *from) {
+    if (json_object_get(from, "math"))
+        json_array_append_new(vet_json_array_at(to, "set"),
+                              json_sprintf("math=%s", vet_json_text(from, "math")));
+}

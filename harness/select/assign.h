@@ -19,3 +19,7 @@ bool vet_variant_check(const char *name, const vet_case *const *cases, size_t co
 // choice is run. Of two assignments to one name the later counts.
 bool vet_assignments_expand(const json_t *assignments, vet_settings start, vet_problems *problems,
                             vet_error *error);
+
+// `math` as a flag or a suite's key is an assignment to every case. Adds it to `to`, if `from` has
+// it.
+void vet_assignments_add_math(json_t *to, const json_t *from);

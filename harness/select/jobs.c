@@ -90,6 +90,7 @@ static json_t *head_of(const maker *state, const vet_job *job, const char *name,
         hash, "params", vet_settings_to_json(&job->settings), "backend",
         vet_json_text(job->target, "backend"), "target", vet_json_text(job->target, "id"), "device",
         vet_json_text(job->device, "id"));
+    vet_json_set_text(head, "math", vet_math_param.choices[job->settings.math]);
     if (json_object_get(state->entry, "threshold"))
         vet_json_set_real(head, "threshold_percent", vet_json_real(state->entry, "threshold"));
     return head;

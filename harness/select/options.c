@@ -8,6 +8,8 @@ const vet_option vet_work_options[] = {
      "set a parameter; CASE.NAME for one case, and A,B or 1k..64M:x4 for several results"},
     {"variant", "NAME", VET_OPTION_TEXT,
      "run this variant, or all, in place of the fastest that fits"},
+    {"math", "strict|default|fast", VET_OPTION_TEXT,
+     "what compilers may do to arithmetic (default)"},
     {"seed", "N", VET_OPTION_WHOLE, "of the inputs (1)", 0, 4294967295},
     {0},
 };

@@ -102,6 +102,7 @@ bool vet_selection_read(vet_selection *selection, const json_t *given, const cha
         vet_json_copy_key(entry, given, "variant");
         vet_json_copy_key(entry, given, "runs");
         vet_json_copy_key(entry, given, "backend");
+        vet_assignments_add_math(entry, given);
         json_array_extend(vet_json_array_at(entry, "set"), json_object_get(given, "set"));
     }
     return check_names(selection, given, error);
@@ -147,7 +148,7 @@ bool vet_selection_excludes(const vet_selection *selection, const char *text) {
 
 json_t *vet_selection_to_json(const vet_selection *selection) {
     static const char *const keys[] = {"suite",  "size",    "set",   "variant", "backend", "device",
-                                       "target", "exclude", "debug", "inject",  "kernels"};
+                                       "target", "exclude", "debug", "inject",  "kernels", "math"};
     const json_t *options = selection->options;
     json_t *json = json_object();
     json_t *cases = vet_json_array_at(json, "cases");

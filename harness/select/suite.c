@@ -254,7 +254,7 @@ static bool store_key(parser *state, char *key, char *value) {
     if (again &&
         !(option && (option->kind == VET_OPTION_LIST || option->kind == VET_OPTION_REPEATED)))
         return vet_fail(state->error, "%s is set twice in this section", key);
-    if (vet_has_word("cases size variant backend", key))
+    if (vet_has_word("cases size variant backend math", key))
         to_lower(value);
     if (!option)
         return of ? store_parameter(state, of, key, value, into) : unknown_key(state, NULL, key);
@@ -286,6 +286,8 @@ static void overlay(json_t *options, const json_t *over) {
     json_object_foreach ((json_t *)over, key, value) {
         if (vet_same(key, "set"))
             json_array_extend(vet_json_array_at(options, key), value);
+        else if (vet_same(key, "math"))
+            vet_assignments_add_math(options, over);
         else if (!json_is_object(value))
             json_object_set(options, key, value);
     }

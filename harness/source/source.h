@@ -27,6 +27,7 @@ typedef VET_LIST(vet_mark) vet_marks;
 typedef struct {
     char *text; // or a SPIR-V module
     size_t bytes;
+    bool binary;
     vet_marks marks; // of a standalone kernel
     char *usage;     // all else that tells two programs of this text apart
     char *files;     // which file each of GLSL's source numbers means, for a compiler's log

@@ -181,6 +181,7 @@ static void write_constants(vet_writer *writer, const char *body) {
 static bool read_spirv(const char *path, vet_source *source, vet_error *error) {
     enum { MAGIC = 0x07230203, HEADER_BYTES = 20 };
     uint32_t magic = 0;
+    source->binary = true;
     source->text = vet_file_read(path, VET_MAX_KERNEL_BYTES, &source->bytes, error);
     if (source->text && source->bytes >= HEADER_BYTES && source->bytes % 4 == 0)
         memcpy(&magic, source->text, sizeof magic);

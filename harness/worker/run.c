@@ -4,6 +4,7 @@
 #include "base/clock.h"
 #include "check/check.h"
 #include "debug.h"
+#include "execute/strict.h"
 #include "measure/energy.h"
 #include "worker/frames.h"
 #include "worker/libraries.h"
@@ -157,6 +158,8 @@ static void run_job(job_state *state) {
     state->outcome = json_object();
     if ((state->session.context || vet_worker_open(state->request, &state->session, &error)) &&
         vet_worker_plan(state->job, &state->session.caps, &state->settings, &state->plan, &error) &&
+        (state->plan.math != VET_MATH_STRICT ||
+         vet_strict_check(&state->session, state->plan.math, &error)) &&
         (!*fault_name || (vet_fault_parse(fault_name, &fault, &error) &&
                           vet_fault_applies(fault, &state->plan, &error))))
         measure(state, fault,

@@ -1,7 +1,6 @@
 // The building blocks of plans, in shapes that no case gives them, run on the software drivers.
-#include "execute/execution.h"
-
 #include "expect.h"
+#include "running.h"
 
 static const vet_shape volume = {{37, 19, 11}};
 
@@ -30,15 +29,9 @@ static void expect_reductions(const vet_answer *answer) {
 
 static void test_reductions_of_a_volume_of_vectors(const char *backend, bool by_groups) {
     vet_error error = {0};
-    vet_targets targets = {0};
-    vet_session session = {.backend = vet_backend_find(backend, &error)};
-    session.backend->enumerate(session.backend, &targets, &error);
-    if (targets.count == 0)
+    vet_session session;
+    if (!open_target(backend, false, &session))
         return;
-    session.desc.index = targets.items[0].index;
-    session.caps = targets.items[0].caps;
-    free(targets.items);
-
     vet_plan plan = {.caps = session.caps};
     vet_buffer terms =
         vet_plan_buffer(&plan, (vet_buffer_desc){"terms", VET_VEC4, volume, .fill = fill});
@@ -47,27 +40,10 @@ static void test_reductions_of_a_volume_of_vectors(const char *backend, bool by_
             vet_plan_buffer(&plan, (vet_buffer_desc){"to", VET_VEC4, VET_SHAPE(1), .output = true});
         vet_plan_reduce(&plan, (vet_reduction){to, terms, combine, by_groups});
     }
-    EXPECT(vet_plan_finish(&plan, &error));
-    vet_execution execution;
-    vet_execution_init(&execution, &session, NULL, &plan, (vet_fault){0});
-    vet_storage *storage = &execution.storage;
-    vet_answer answer;
-    vet_elapsed elapsed;
-    double upload_s;
-    bool ran = vet_session_open(&session, &error) && vet_execution_compile(&execution, &error) &&
-               vet_storage_allocate(storage, &error) &&
-               vet_storage_upload(storage, &upload_s, &error) &&
-               vet_storage_poison(storage, &error) && vet_execution_schedule(&execution, &error) &&
-               vet_execution_run(&execution, INFINITY, &elapsed, &error) &&
-               vet_storage_read_back(storage, &answer, &error);
-    EXPECT(ran);
-    if (ran)
-        expect_reductions(&answer);
-    else
+    EXPECT(run_plan(&session, &plan, expect_reductions, &error));
+    if (*error.text)
         fprintf(stderr, "%s: %s\n", backend, error.text);
-    vet_execution_clear(&execution);
     vet_session_close(&session);
-    vet_plan_clear(&plan);
 }
 
 static vet_plan interior_and_rim(vet_shape shape) {

@@ -14,6 +14,15 @@ foreach name : [
   test(name, executable('test_' + name, name + '.c', dependencies: core_dependency), timeout: 300)
 endforeach
 
+# Linked in, it is the libcuda.so.1 that the backend finds.
+stub_cuda = shared_library('cuda', '../stubs/cuda.c', soversion: 1, include_directories: '..')
+test(
+  'standalone',
+  executable('test_standalone', 'standalone.c', dependencies: core_dependency, include_directories: '..', link_with: stub_cuda),
+  workdir: meson.project_source_root() / 'tests' / 'standalone',
+  timeout: 300,
+)
+
 mpfr = dependency('mpfr', required: false)
 if mpfr.found()
   test('references', executable('test_references', 'references.c', dependencies: [core_dependency, mpfr]), timeout: 900)

@@ -4,7 +4,10 @@
 #include "execute/execution.h"
 #include "plan/fit.h"
 
-// Opens a backend's first target on the processor. False if there is none.
+#include <stdio.h>
+
+// Opens a backend's first target on the processor, or the stand-in for libcuda. False if there is
+// none.
 static inline bool open_target(const char *backend, bool debug, vet_session *session) {
     vet_error error = {0};
     vet_targets targets = {0};
@@ -12,13 +15,15 @@ static inline bool open_target(const char *backend, bool debug, vet_session *ses
     session->backend->enumerate(session->backend, &targets, &error);
     bool found = false;
     VET_EACH (target, targets) {
-        if (found || target->caps.gpu)
+        if (found || (target->caps.gpu && !vet_same(target->model, "Stub")))
             continue;
         found = true;
         session->desc.index = target->index;
         session->caps = target->caps;
     }
     free(targets.items);
+    if (!found)
+        printf("no target for %s: %s\n", backend, error.text);
     return found && vet_session_open(session, &error);
 }
 
@@ -29,15 +34,8 @@ static inline bool run_plan(vet_session *session, vet_plan *plan,
     vet_execution execution = {0};
     if (ran)
         vet_execution_init(&execution, session, NULL, plan, (vet_fault){0});
-    vet_storage *storage = &execution.storage;
     vet_answer answer;
-    vet_elapsed elapsed;
-    double upload_s;
-    ran = ran && vet_execution_compile(&execution, error) && vet_storage_allocate(storage, error) &&
-          vet_storage_upload(storage, &upload_s, error) && vet_storage_poison(storage, error) &&
-          vet_storage_restore(storage, error) && vet_execution_schedule(&execution, error) &&
-          vet_execution_run(&execution, INFINITY, &elapsed, error) &&
-          vet_storage_read_back(storage, &answer, error);
+    ran = ran && vet_execution_answer(&execution, &answer, error);
     if (ran)
         check(&answer);
     vet_execution_clear(&execution);

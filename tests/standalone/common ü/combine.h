@@ -1,0 +1,5 @@
+#pragma once
+#ifndef COMBINE
+#define COMBINE(a, x, place) ((a) * (x) + (place) + OFFSET)
+#include "combine.h"
+#endif

@@ -1,0 +1,101 @@
+// Stands for libcuda: one device that takes memory and modules and runs nothing. With the real
+// NVRTC it shows what the cuda backend compiles. It keeps the last launch for a test to look at.
+#include "stubs/cuda.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+stub_launch stub_last_launch;
+
+#pragma GCC diagnostic ignored "-Wmissing-prototypes"
+
+int stub_succeed(void) {
+    return 0;
+}
+
+#define SUCCEEDS(name) int name(void) __attribute__((alias("stub_succeed")));
+// clang-format off
+SUCCEEDS(cuInit) SUCCEEDS(cuGetErrorName) SUCCEEDS(cuDeviceGet) SUCCEEDS(cuDevicePrimaryCtxRetain)
+SUCCEEDS(cuDevicePrimaryCtxRelease_v2) SUCCEEDS(cuCtxSetCurrent) SUCCEEDS(cuStreamCreate)
+SUCCEEDS(cuStreamDestroy_v2) SUCCEEDS(cuStreamSynchronize) SUCCEEDS(cuStreamBeginCapture_v2)
+SUCCEEDS(cuStreamEndCapture) SUCCEEDS(cuGraphInstantiateWithFlags) SUCCEEDS(cuGraphLaunch)
+SUCCEEDS(cuGraphDestroy) SUCCEEDS(cuGraphExecDestroy) SUCCEEDS(cuEventCreate)
+SUCCEEDS(cuEventDestroy_v2) SUCCEEDS(cuEventRecordWithFlags) SUCCEEDS(cuEventElapsedTime)
+SUCCEEDS(cuMemFree_v2) SUCCEEDS(cuMemcpyHtoDAsync_v2) SUCCEEDS(cuMemcpyDtoHAsync_v2)
+SUCCEEDS(cuMemcpyDtoDAsync_v2) SUCCEEDS(cuMemcpy3DAsync_v2) SUCCEEDS(cuArrayDestroy)
+SUCCEEDS(cuSurfObjectCreate) SUCCEEDS(cuSurfObjectDestroy) SUCCEEDS(cuTexObjectCreate)
+SUCCEEDS(cuTexObjectDestroy) SUCCEEDS(cuModuleUnload) SUCCEEDS(cuArray3DCreate_v2)
+    // clang-format on
+
+    int cuDriverGetVersion(int *version) {
+    *version = 13000;
+    return 0;
+}
+
+int cuDeviceGetCount(int *count) {
+    *count = 1;
+    return 0;
+}
+
+int cuDeviceGetName(char *name, int capacity, int device) {
+    memcpy(name, "Stub", sizeof "Stub");
+    return 0;
+}
+
+int cuDeviceGetUuid_v2(unsigned char *uuid, int device) {
+    memset(uuid, 1, 16);
+    return 0;
+}
+
+int cuDeviceGetAttribute(int *value, int attribute, int device) {
+    enum { BLOCK_Z = 4, MAJOR = 75, MINOR = 76 };
+    *value = attribute <= BLOCK_Z ? 1024 : attribute == MAJOR ? 9 : attribute == MINOR ? 0 : 32768;
+    return 0;
+}
+
+int cuDeviceTotalMem_v2(size_t *bytes, int device) {
+    *bytes = 1 << 30;
+    return 0;
+}
+
+int cuMemAlloc_v2(unsigned long long *address, size_t bytes) {
+    static unsigned long long next = STUB_FIRST_ADDRESS;
+    *address = next;
+    next += bytes;
+    return 0;
+}
+
+int cuMemHostAlloc(void **memory, size_t bytes, unsigned flags) {
+    *memory = calloc(bytes, 1);
+    return !*memory;
+}
+
+int cuMemFreeHost(void *memory) {
+    free(memory);
+    return 0;
+}
+
+int cuModuleLoadData(void **module, const void *code) {
+    return memcmp(code, "\177ELF", 4) != 0;
+}
+
+int cuModuleGetFunction(void **function, void *module, const char *name) {
+    strncpy(stub_last_launch.function, name, sizeof stub_last_launch.function - 1);
+    return 0;
+}
+
+int cuFuncGetAttribute(int *value, int attribute, void *function) {
+    *value = 256;
+    return 0;
+}
+
+// Every argument is kept in at least eight bytes.
+int cuLaunchKernel(void *function, unsigned x, unsigned y, unsigned z, unsigned block_x,
+                   unsigned block_y, unsigned block_z, unsigned shared_bytes, void *stream,
+                   const void **arguments, void **extra) {
+    memcpy(stub_last_launch.sizes, (unsigned[]){x, y, z, block_x, block_y, block_z, shared_bytes},
+           sizeof stub_last_launch.sizes);
+    for (size_t i = 0; i < stub_last_launch.arguments_wanted; i++)
+        memcpy(&stub_last_launch.arguments[i], arguments[i], sizeof stub_last_launch.arguments[i]);
+    return 0;
+}
