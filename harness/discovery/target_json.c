@@ -3,9 +3,10 @@
 #include <math.h>
 
 // In the order of vet_capability's bits.
-static const char *const capability_names[] = {"groups", "f64",        "timer",    "cpp",
-                                               "f16",    "i64",        "ieee",     "denormals",
-                                               "images", "filter-f32", "subgroups"};
+static const char *const capability_names[] = {
+    "groups",   "f64",       "timer",   "cpp",        "f16",        "i64",
+    "ieee",     "denormals", "images",  "filter-f32", "subgroups",  "opencl-c",
+    "cuda-cpp", "glsl",      "glsl-es", "spirv",      "strict-math"};
 
 // clang-format off
 #define LIMIT(name, count) {#name, offsetof(vet_limits, name), count}
@@ -54,6 +55,7 @@ json_t *vet_target_to_json(const vet_target *target, const char *backend) {
         json_object_set_new(json, "integrated", json_true());
     vet_json_set_known_real(json, "memory_bytes", (double)target->memory_bytes);
     vet_json_set_known_real(json, "cache_bytes", (double)target->cache_bytes);
+    vet_json_set_known_real(json, "architecture", target->architecture);
     vet_json_set_known_real(json, "compute_units", target->compute_units);
     vet_json_set_known_real(json, "clock_hz", target->clock_hz);
     vet_json_set_known_real(json, "peak_bytes_per_s", target->memory_bytes_per_s);

@@ -74,6 +74,8 @@ void vet_plan_dispatch(vet_plan *plan, const vet_dispatch *dispatch) {
     const vet_binding *output = vet_dispatch_output(filled);
     if (vet_shape_rank(filled->region) == 0 && output && output->buffer < plan->buffer_count)
         filled->region = vet_binding_shape(plan, output);
+    if (vet_kernel_is_standalone(&filled->kernel))
+        filled->kernel.kind = VET_GROUP;
     if (filled->kernel.kind == VET_MAP) {
         if (vet_shape_rank(filled->kernel.group) == 0)
             filled->kernel.group = usual_groups[vet_shape_rank(filled->region)];
@@ -131,6 +133,13 @@ vet_shape vet_binding_shape(const vet_plan *plan, const vet_binding *binding) {
 vet_type vet_binding_type(const vet_plan *plan, const vet_binding *binding) {
     const vet_buffer_desc *buffer = &plan->buffers[binding->buffer];
     return buffer->image ? vet_image_value_type(buffer->image) : buffer->type;
+}
+
+size_t vet_kernel_shared_bytes(const vet_kernel *kernel) {
+    size_t bytes = 0;
+    for (size_t i = 0; i < VET_MAX_SHARED && kernel->shared[i].name; i++)
+        bytes += vet_shared_bytes(&kernel->shared[i]);
+    return bytes;
 }
 
 size_t vet_dispatch_binding_count(const vet_dispatch *dispatch) {

@@ -6,8 +6,10 @@
 
 #include "base/alloc.h"
 #include "base/error.h"
+#include "plan/arithmetic.h"
 #include "plan/caps.h"
 #include "plan/image.h"
+#include "plan/language.h"
 #include "plan/type.h"
 
 enum {
@@ -15,9 +17,12 @@ enum {
     VET_MAX_BINDINGS = 8,
     VET_MAX_MAP_OUTPUTS = 4,
     VET_MAX_CONSTANTS = 32,
+    VET_MAX_DEFINES = 32,
+    VET_MAX_INCLUDE_FOLDERS = 8,
     VET_MAX_VALUES = 24,
     VET_MAX_VALUE_BYTES = 96, // Vulkan's 128 bytes of push constants, less the region
     VET_MAX_SHARED = 4,
+    VET_MAX_KERNEL_BYTES = 16 << 20, // of a standalone kernel, with its includes
     VET_MAX_NESTING = 8,
     VET_MAX_PASSES = 250000,
     VET_MAX_ELEMENTS = 2000000000, // kernels index with int
@@ -76,14 +81,26 @@ typedef struct {
     uint32_t count;
 } vet_shared;
 
+static inline size_t vet_shared_bytes(const vet_shared *shared) {
+    return shared->count * vet_type_bytes(shared->type);
+}
+
 typedef enum {
     VET_MAP,   // writes its own element of each output, once; runs on every backend
     VET_GROUP, // whole groups run, even past the region's end; needs VET_CAN_GROUPS
 } vet_kernel_kind;
 
-typedef enum { VET_PORTABLE, VET_NATIVE_CPP } vet_language;
-
 // Arrays of named things end at the first without a name.
+//
+// A standalone kernel (see vet_language) is a user's file as it stands, and there:
+// - `file` is its path, and `text`, if given, stands for its content, except for SPIR-V.
+// - `entry` is the function's name. It may be NULL where the file has one kernel.
+// - `kind` becomes VET_GROUP. `group` may be left out if the file states it, and for OpenCL, whose
+//   driver then chooses. The dispatch's `region` counts invocations, rounded up to whole groups.
+// - Each of its arguments takes the dispatch's binding or value of that name. An integer value fits
+//   any integer type that holds it, and values that it does not take are ignored.
+// - `constants` are macros, or in SPIR-V specialization constants.
+// - `shared` arrays are OpenCL's __local arguments, or together CUDA's dynamic shared memory.
 typedef struct {
     const char *file;           // under kernels/
     const char *text;           // if not NULL, the kernel itself, and `file` only names it
@@ -97,7 +114,18 @@ typedef struct {
     vet_shared shared[VET_MAX_SHARED];
     bool halves;    // it computes with f16vec2; needs VET_CAN_F16
     bool subgroups; // a group kernel that calls subgroup functions; needs VET_CAN_SUBGROUPS
+
+    const char *defines[VET_MAX_DEFINES]; // "NAME" or "NAME=TEXT", as for a compiler's -D
+    // Searched for `#include`, after the folder of a standalone file and before kernels/.
+    const char *include_folders[VET_MAX_INCLUDE_FOLDERS];
 } vet_kernel;
+
+static inline bool vet_kernel_is_standalone(const vet_kernel *kernel) {
+    return vet_language_is_standalone(kernel->language);
+}
+
+// Of all its shared arrays.
+size_t vet_kernel_shared_bytes(const vet_kernel *kernel);
 
 // A part of a map kernel's outputs. The rim is the outermost element at each end of each axis, and
 // takes a pass for each side.
@@ -141,6 +169,7 @@ typedef struct {
     vet_caps caps;
     vet_type real;   // what `real` means in the kernels: VET_FLOAT or VET_DOUBLE
     vet_shape group; // axes of the group size that the user chose
+    vet_math math;
 
     // A case may set these.
     vet_shape checked; // what the check ranges over; by default the shape of the first output

@@ -137,3 +137,9 @@ bool vet_assignments_set(const json_t *assignments, const vet_case *of, const ch
     }
     return false;
 }
+
+void vet_assignments_add_math(json_t *to, const json_t *from) {
+    if (json_object_get(from, "math"))
+        json_array_append_new(vet_json_array_at(to, "set"),
+                              json_sprintf("math=%s", vet_json_text(from, "math")));
+}
