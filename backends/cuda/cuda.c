@@ -1,6 +1,8 @@
 // CUDA through the driver API: one stream, and a graph for each batch that is submitted often.
 #include "api.h"
 
+#include <math.h>
+
 struct vet_context {
     int device;
     bool debug;
@@ -10,6 +12,7 @@ struct vet_context {
 struct vet_program {
     void *module, *function;
     vet_program_desc desc;
+    vet_signature signature; // of a standalone kernel
 };
 
 struct vet_recording {
@@ -45,6 +48,18 @@ static vet_context *open_context(const vet_backend *self, const vet_context_desc
     return NULL;
 }
 
+// Not every device can register memory that it did not allocate.
+static bool pin(vet_memory *memory, size_t bytes, vet_error *error) {
+    size_t whole_bytes = bytes;
+    memory->host = bytes >= VET_HUGE_PAGE_BYTES ? vet_huge_create(&whole_bytes, error) : NULL;
+    memory->registered =
+        memory->host && vet_cuda.cuMemHostRegister(memory->host, whole_bytes, 0) == 0;
+    if (memory->registered)
+        return true;
+    free(memory->host);
+    return CUDA_CALL(error, cuMemHostAlloc, (void **)&memory->host, bytes, 0);
+}
+
 static vet_memory *memory_create(vet_context *context, const vet_memory_desc *desc,
                                  vet_error *error) {
     vet_memory *memory = vet_alloc(1, sizeof *memory);
@@ -57,7 +72,7 @@ static vet_memory *memory_create(vet_context *context, const vet_memory_desc *de
     } else if (desc->place == VET_ON_DEVICE) {
         ok = CUDA_CALL(error, cuMemAlloc, &memory->device, desc->bytes);
     } else if (desc->place == VET_PINNED) {
-        ok = CUDA_CALL(error, cuMemHostAlloc, (void **)&memory->host, desc->bytes, 0);
+        ok = pin(memory, desc->bytes, error);
     } else {
         memory->host = vet_pageable_create(desc->bytes, error);
         ok = memory->host;
@@ -74,11 +89,13 @@ static void *memory_map(vet_context *context, vet_memory *memory, vet_error *err
 static void memory_destroy(vet_context *context, vet_memory *memory) {
     if (!memory)
         return;
+    if (memory->registered)
+        vet_cuda.cuMemHostUnregister(memory->host);
     if (memory->array)
         vet_cuda_image_release(memory);
     else if (memory->place == VET_ON_DEVICE)
         vet_cuda.cuMemFree(memory->device);
-    else if (memory->place == VET_PINNED)
+    else if (memory->place == VET_PINNED && !memory->registered)
         vet_cuda.cuMemFreeHost(memory->host);
     else
         free(memory->host);
@@ -88,20 +105,40 @@ static void memory_destroy(vet_context *context, vet_memory *memory) {
 static void program_destroy(vet_context *context, vet_program *program) {
     if (program && program->module)
         vet_cuda.cuModuleUnload(program->module);
+    if (program)
+        free(program->signature.items);
     free(program);
+}
+
+// A kernel's registers, or its __launch_bounds__, may allow fewer threads than the device does.
+static bool group_fits(const vet_program *program, vet_error *error) {
+    int most = 0;
+    size_t wanted = vet_shape_count(program->desc.dispatch->kernel.group);
+    return CUDA_CALL(error, cuFuncGetAttribute, &most, CUDA_FUNCTION_MAX_THREADS_PER_BLOCK,
+                     program->function) &&
+           (wanted <= (size_t)most ||
+            vet_lack(error,
+                     "needs %zu invocations a group, past the limit for this kernel "
+                     "(CU_FUNC_ATTRIBUTE_MAX_THREADS_PER_BLOCK = %d)",
+                     wanted, most));
 }
 
 static vet_program *program_create(vet_context *context, const vet_program_desc *desc,
                                    vet_error *error) {
     unsigned capability = 10 * vet_cuda_attribute(context->device, CUDA_COMPUTE_CAPABILITY_MAJOR) +
                           vet_cuda_attribute(context->device, CUDA_COMPUTE_CAPABILITY_MINOR);
-    char *code = vet_cuda_compile(desc->source, (int)capability, context->debug, error);
+    cuda_compiled compiled;
+    bool ok = vet_cuda_compile(desc, (int)capability, context->debug ? CUDA_TO_DEBUG : CUDA_TO_RUN,
+                               &compiled, error);
     vet_program *program = vet_alloc(1, sizeof *program);
-    program->desc = *desc;
-    bool ok =
-        code && CUDA_CALL(error, cuModuleLoadData, &program->module, code) &&
-        CUDA_CALL(error, cuModuleGetFunction, &program->function, program->module, "vet_main");
-    free(code);
+    *program = (vet_program){.desc = *desc, .signature = compiled.signature};
+    ok = ok && CUDA_CALL(error, cuModuleLoadData, &program->module, compiled.code) &&
+         CUDA_CALL(error, cuModuleGetFunction, &program->function, program->module,
+                   compiled.entry ? compiled.entry : "vet_main") &&
+         (!compiled.entry ||
+          (vet_signature_bind(&program->signature, desc, error) && group_fits(program, error)));
+    free(compiled.code);
+    free(compiled.entry);
     if (!ok)
         program_destroy(context, program);
     return ok ? program : NULL;
@@ -122,43 +159,77 @@ static bool enqueue_copy(const vet_context *context, const vet_command *command,
                      from->memory->device + from->offset, to->bytes, context->stream);
 }
 
+// What a kernel gets for a binding.
+static cuda_address handle_of(const vet_command *command, size_t binding, bool sampled) {
+    const vet_memory *memory = command->ranges[binding].memory;
+    if (!memory->array)
+        return memory->device + command->ranges[binding].offset;
+    vet_sampler sampler = command->program->desc.dispatch->buffers[binding].sampler;
+    return sampled ? memory->textures[vet_sampler_number(sampler)] : memory->surface;
+}
+
+static bool launch(const vet_context *context, const vet_command *command, const void **addresses,
+                   size_t shared_bytes, vet_error *error) {
+    vet_shape group = command->program->desc.dispatch->kernel.group;
+    return CUDA_CALL(error, cuLaunchKernel, command->program->function, command->groups[0],
+                     command->groups[1], command->groups[2], group.along[0],
+                     vet_shape_length(group, 1), vet_shape_length(group, 2), (unsigned)shared_bytes,
+                     context->stream, addresses, NULL);
+}
+
+static bool enqueue_standalone(const vet_context *context, const vet_command *command,
+                               vet_error *error) {
+    const vet_program *program = command->program;
+    size_t count = program->signature.count;
+    const void **addresses = vet_alloc(count, sizeof *addresses);
+    cuda_address(*slots)[VET_PARAMETER_BYTES / sizeof(cuda_address)] =
+        vet_alloc(count, sizeof *slots);
+    bool ok = true;
+    for (size_t i = 0; ok && i < count; i++) {
+        const vet_parameter *parameter = &program->signature.items[i];
+        addresses[i] = slots[i];
+        if (parameter->takes == VET_TAKES_VALUE)
+            ok = vet_parameter_write(parameter, &program->desc, command->values, slots[i], error);
+        else
+            slots[i][0] = handle_of(command, parameter->index, parameter->sampled);
+    }
+    ok = ok && launch(context, command, addresses,
+                      vet_kernel_shared_bytes(&program->desc.dispatch->kernel), error);
+    free(slots);
+    free(addresses);
+    return ok;
+}
+
 static bool enqueue_dispatch(const vet_context *context, const vet_command *command,
                              vet_error *error) {
     const vet_program_desc *desc = &command->program->desc;
+    if (vet_kernel_is_standalone(&desc->dispatch->kernel))
+        return enqueue_standalone(context, command, error);
     const void *addresses[VET_MAX_ARGUMENTS];
     cuda_address buffers[VET_MAX_BINDINGS + 1];
     for (size_t i = 0; i < desc->binding_count; i++) {
-        const vet_memory *memory = command->ranges[i].memory;
-        if (!memory->array)
-            buffers[i] = memory->device + command->ranges[i].offset;
-        else if (desc->dispatch->buffers[i].sampler.filter)
-            buffers[i] = memory->textures[vet_sampler_number(desc->dispatch->buffers[i].sampler)];
-        else
-            buffers[i] = memory->surface;
+        buffers[i] =
+            handle_of(command, i, desc->images[i] && desc->dispatch->buffers[i].sampler.filter);
         addresses[i] = &buffers[i];
     }
     vet_argument arguments[VET_MAX_ARGUMENTS];
     size_t count = vet_command_arguments(command, desc, arguments);
     for (size_t i = 0; i < count; i++)
         addresses[desc->binding_count + i] = arguments[i].data;
-    vet_shape group = desc->dispatch->kernel.group;
-    return CUDA_CALL(error, cuLaunchKernel, command->program->function, command->groups[0],
-                     command->groups[1], command->groups[2], group.along[0],
-                     vet_shape_length(group, 1), vet_shape_length(group, 2), 0, context->stream,
-                     addresses, NULL);
+    return launch(context, command, addresses, 0, error);
 }
 
 static bool enqueue(const vet_context *context, const vet_batch *batch, unsigned event_flags,
                     vet_error *error) {
-    bool ok =
-        CUDA_CALL(error, cuEventRecordWithFlags, context->start, context->stream, event_flags);
+    bool ok = batch->host_clock || CUDA_CALL(error, cuEventRecordWithFlags, context->start,
+                                             context->stream, event_flags);
     for (size_t i = 0; ok && i < batch->count; i++) {
         const vet_command *command = &batch->commands[i];
         ok = command->program ? enqueue_dispatch(context, command, error)
                               : enqueue_copy(context, command, error);
     }
-    return ok &&
-           CUDA_CALL(error, cuEventRecordWithFlags, context->stop, context->stream, event_flags);
+    return ok && (batch->host_clock || CUDA_CALL(error, cuEventRecordWithFlags, context->stop,
+                                                 context->stream, event_flags));
 }
 
 // The events are inside the graph, so the time to launch it is not counted as the device's.
@@ -191,12 +262,13 @@ static void batch_forget(vet_context *context, vet_batch *batch) {
 
 static bool batch_submit(vet_context *context, const vet_batch *batch, double *device_s,
                          vet_error *error) {
-    float elapsed_ms = 0;
+    float elapsed_ms = NAN;
     bool ok = batch->recording
                   ? CUDA_CALL(error, cuGraphLaunch, batch->recording->graph, context->stream)
                   : enqueue(context, batch, 0, error);
     ok = ok && CUDA_CALL(error, cuStreamSynchronize, context->stream) &&
-         CUDA_CALL(error, cuEventElapsedTime, &elapsed_ms, context->start, context->stop);
+         (batch->host_clock ||
+          CUDA_CALL(error, cuEventElapsedTime, &elapsed_ms, context->start, context->stop));
     *device_s = 1e-3 * elapsed_ms;
     return ok;
 }
@@ -212,6 +284,8 @@ const vet_backend vet_backend_cuda = {
     .memory_destroy = memory_destroy,
     .program_create = program_create,
     .program_destroy = program_destroy,
+    .intermediate = "ptx",
+    .program_translate = vet_cuda_translate,
     .batch_record = batch_record,
     .batch_forget = batch_forget,
     .batch_submit = batch_submit,

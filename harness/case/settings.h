@@ -6,6 +6,9 @@
 
 extern const char *const vet_size_names[VET_SIZES];
 
+// Every case has it. Its choices are in the order of vet_math.
+extern const vet_param vet_math_param;
+
 const vet_case *vet_case_find(const char *name, vet_error *error);
 size_t vet_case_param_count(const vet_case *of);
 size_t vet_case_variant_count(const vet_case *of);
@@ -25,6 +28,9 @@ char *vet_settings_name(const vet_settings *settings, const char *variant);
 
 // Adds a `--set` for each setting in the name.
 void vet_settings_add_flags(const vet_settings *settings, vet_text *command);
+
+// Adds a line of a suite's [case] section for each. `variant` is as for the name.
+void vet_settings_add_keys(const vet_settings *settings, const char *variant, vet_text *section);
 
 // Whether two have the same answer.
 bool vet_settings_same_problem(const vet_settings *a, const vet_settings *b);

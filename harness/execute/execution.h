@@ -30,7 +30,8 @@ typedef struct {
     VET_LIST(vet_batch) batches;
 } vet_execution;
 
-// Everything given must outlive the execution. A fault may change the plan.
+// Everything given must outlive the execution. A fault may change the plan, and so may the
+// group size that a standalone kernel states.
 void vet_execution_init(vet_execution *execution, vet_session *session,
                         const vet_settings *settings, vet_plan *plan, vet_fault fault);
 void vet_execution_clear(vet_execution *execution);
@@ -60,6 +61,9 @@ bool vet_execution_submit(vet_execution *execution, const vet_batch *batch, vet_
 // Runs the plan once. Fails as unavailable if the host clock would pass `deadline_s` first.
 bool vet_execution_run(vet_execution *execution, double deadline_s, vet_elapsed *elapsed,
                        vet_error *error);
+
+// Takes a new execution through every stage, untimed, up to its answer.
+bool vet_execution_answer(vet_execution *execution, vet_answer *answer, vet_error *error);
 
 // print.c: empties the buffer that kernels print to, and writes what it holds to stderr.
 bool vet_print_reset(vet_execution *execution, vet_error *error);

@@ -4,6 +4,7 @@
 #include "base/clock.h"
 #include "check/check.h"
 #include "debug.h"
+#include "execute/strict.h"
 #include "measure/energy.h"
 #include "worker/frames.h"
 #include "worker/libraries.h"
@@ -21,7 +22,7 @@ typedef struct {
 } job_state;
 
 // Energy is measured for this share of the budget, where that is long enough for a sensor.
-static const double energy_share = 0.7, least_energy_s = 0.25;
+static const double energy_share = 0.25, least_energy_s = 0.1;
 
 static void on_phase(void *user, vet_phase phase) {
     vet_worker_enter(phase);
@@ -123,11 +124,11 @@ static bool measure(job_state *state, vet_fault fault, double timeout_s, vet_err
     vet_sensors_open(&state->sensors, json_object_get(state->request, "device"), "");
     bool ok = vet_measure(&execution, &options, &measured, error);
     double energy_j = NAN;
-    double energy_s = fmin(energy_share * options.budget_s, measured.spare_s / 2);
+    double energy_s = fmin(energy_share * options.budget_s, measured.spare_s / 6);
     if (ok && !measured.wrong && energy_s >= least_energy_s &&
-        measured.host_s.items[0] < energy_s) {
+        measured.host_s.items[0] < 2 * energy_s) {
         vet_worker_enter(VET_PHASE_COMPUTE);
-        ok = vet_energy_measure(&execution, &state->sensors, fmin(energy_s, 5), &energy_j, error);
+        ok = vet_energy_measure(&execution, &state->sensors, fmin(energy_s, 2), &energy_j, error);
     }
     if (ok) {
         vet_json_set_text(state->outcome, "status", measured.wrong ? "wrong" : "pass");
@@ -157,6 +158,8 @@ static void run_job(job_state *state) {
     state->outcome = json_object();
     if ((state->session.context || vet_worker_open(state->request, &state->session, &error)) &&
         vet_worker_plan(state->job, &state->session.caps, &state->settings, &state->plan, &error) &&
+        (state->plan.math != VET_MATH_STRICT ||
+         vet_strict_check(&state->session, state->plan.math, &error)) &&
         (!*fault_name || (vet_fault_parse(fault_name, &fault, &error) &&
                           vet_fault_applies(fault, &state->plan, &error))))
         measure(state, fault,
