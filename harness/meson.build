@@ -80,6 +80,7 @@ sources += files(
   'export/trackers.c',
   'measure/calibration.c',
   'measure/energy.c',
+  'measure/flush.c',
   'measure/measure.c',
   'measure/probe.c',
   'measure/timer.c',

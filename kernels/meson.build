@@ -7,6 +7,7 @@ embedded += files(
   'conformance/precise.kernel',
   'diffusion3d.kernel',
   'fluid.kernel',
+  'flush.kernel',
   'gray_scott/image.kernel',
   'gray_scott/plain.kernel',
   'gray_scott/react.kernel',

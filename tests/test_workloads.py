@@ -4,7 +4,7 @@ import numpy
 import pytest
 from PIL import Image
 
-from driver import BACKENDS, COMPUTE_BACKENDS, CORE, by_backend, load
+from driver import BACKENDS, COMPUTE_BACKENDS, CORE, by_backend, changed_kernel, load
 
 
 def statuses(document):
@@ -114,3 +114,17 @@ def test_pictures(gpuvet):
         first, second = (numpy.asarray(picture, dtype=int) for picture in pair)
         assert pair[0].size == size and len(numpy.unique(first)) > 50
         assert (abs(first - second) > 2).mean() < 0.01
+
+
+@pytest.mark.parametrize("workers", [1, 700])
+def test_the_ray_queue_covers_the_image_when_workers_stop_early(gpuvet, workers):
+    flags = changed_kernel(gpuvet, "mandelbox/queue.kernel", "STINT 4096", "STINT 1")
+    [result] = gpuvet.run("mandelbox", "--variant", "queue", "--backend", "vulkan", "--set",
+                          f"workers={workers}", "--set", "group=8", *flags)["results"]
+    assert result["status"] == "pass"
+
+
+def test_gray_scott_is_right_where_its_reference_is_made_in_tiles(gpuvet):
+    words = ("gray-scott", "--backend", "cpu", "--set", "width=1001", "--set", "height=531")
+    assert statuses(gpuvet.run(*words)) == {"pass"}
+    assert statuses(gpuvet.run(*words, "--inject", "last-group", status=1)) == {"wrong"}

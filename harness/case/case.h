@@ -48,6 +48,7 @@ struct vet_settings {
     vet_shape group;              // axes of the group size that the user chose
     uint64_t seed;
     vet_math math;
+    bool cold; // the device's caches are emptied before each sample
 };
 
 typedef enum { VET_SUITS_ALL, VET_SUITS_GPU, VET_SUITS_CPU, VET_SUITS_NONE } vet_suits;

@@ -15,6 +15,7 @@ static const vet_param group_params[] = {
 
 const vet_param vet_math_param = {"math", .kind = VET_CHOICE,
                                   .choices = {"default", "strict", "fast"}};
+static const vet_param cache_param = {"cache", .kind = VET_CHOICE, .choices = {"warm", "cold"}};
 
 const vet_case *vet_case_find(const char *name, vet_error *error) {
     for (const vet_case *const *known = vet_cases; *known; known++)
@@ -57,6 +58,8 @@ void vet_case_list_params(const vet_case *of, vet_names *names) {
     }
     if (!vet_names_have(names, vet_math_param.name))
         VET_APPEND(*names, vet_math_param.name);
+    if (!vet_names_have(names, cache_param.name))
+        VET_APPEND(*names, cache_param.name);
 }
 
 vet_settings vet_settings_default(const vet_case *of, vet_size size, uint64_t seed) {
@@ -109,10 +112,15 @@ bool vet_settings_set(vet_settings *settings, const char *name, const char *text
         settings->group.along[axis] = (uint32_t)value;
         return true;
     }
+    double choice = 0;
     if (vet_same(vet_math_param.name, name)) {
-        double choice = 0;
         bool ok = parse_value(&vet_math_param, text, &choice, error);
         settings->math = (vet_math)choice;
+        return ok;
+    }
+    if (vet_same(cache_param.name, name)) {
+        bool ok = parse_value(&cache_param, text, &choice, error);
+        settings->cold = choice != 0;
         return ok;
     }
     vet_names names = {0};
@@ -153,6 +161,8 @@ static assignments list_shown(const vet_settings *settings, const char *variant)
                        vet_format("%s=%u", group_params[axis].name, settings->group.along[axis]));
     if (settings->math != VET_MATH_DEFAULT)
         VET_APPEND(shown, vet_format("math=%s", vet_math_param.choices[settings->math]));
+    if (settings->cold)
+        VET_APPEND(shown, vet_format("cache=cold"));
     if (variant)
         VET_APPEND(shown, vet_format("variant=%s", variant));
     if (shown.count > 0)
@@ -213,6 +223,8 @@ json_t *vet_settings_to_json(const vet_settings *settings) {
         vet_json_set_known_real(params, group_params[axis].name, settings->group.along[axis]);
     if (settings->math != VET_MATH_DEFAULT)
         vet_json_set_text(params, vet_math_param.name, vet_math_param.choices[settings->math]);
+    if (settings->cold)
+        vet_json_set_text(params, cache_param.name, "cold");
     return params;
 }
 

@@ -91,6 +91,7 @@ static void print_case(const vet_case *of) {
         print_param(&of->params[i]);
     puts("    group        invocations along x in a kernel's group; group_y is the same along y");
     puts("    math         what the compiler may do to arithmetic: strict, default or fast");
+    puts("    cache        warm, or cold to empty the device's caches before each sample");
 }
 
 static void print_overview(const json_t *listing) {

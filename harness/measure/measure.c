@@ -3,6 +3,7 @@
 #include "base/clock.h"
 #include "base/units.h"
 #include "check/check.h"
+#include "measure/flush.h"
 #include "measure/probe.h"
 
 const char *const vet_phase_names[VET_PHASES] = {
@@ -22,6 +23,7 @@ typedef struct {
     vet_error *error;
     vet_phase phase;
     double phase_start_s, deadline_s;
+    vet_flush flush;
 } run_state;
 
 // Returns how long the phase before it took.
@@ -60,11 +62,13 @@ static bool set_up(run_state *run) {
     double start_s = vet_clock_s();
     bool ok = vet_execution_schedule(execution, run->error);
     out->compile_s += forecast.deferred_s + vet_clock_s() - start_s;
-    return ok;
+    return ok && (!run->options->flushed || vet_flush_prepare(&run->flush, execution->session,
+                                                              run->options->flushed, run->error));
 }
 
 static bool sample(run_state *run, vet_elapsed *elapsed) {
     return vet_storage_restore(&run->execution->storage, run->error) &&
+           (!run->options->flushed || vet_flush_run(&run->flush, run->error)) &&
            vet_execution_run(run->execution, run->deadline_s, elapsed, run->error);
 }
 
@@ -169,6 +173,36 @@ static bool timed_readbacks(run_state *run) {
     return true;
 }
 
+static bool measure(run_state *run) {
+    vet_measurement *measurement = run->out;
+    vet_elapsed first = {0};
+    if (!set_up(run) || !checked_sample(run, true, &first))
+        return false;
+    if (measurement->wrong)
+        return true;
+
+    enter(run, VET_PHASE_COMPUTE);
+    if (!vet_timer_check(run->execution, &measurement->timer, run->error))
+        return false;
+    // A short first sample is a warm-up. Beside a long one, what it does for the first time is
+    // lost.
+    if (first.host_s > 1)
+        keep(run, first);
+    vet_elapsed last = {0};
+    if (!timed_samples(run, first.host_s) || !timed_readbacks(run))
+        return false;
+    enter(run, VET_PHASE_COMPUTE);
+    if (!checked_sample(run, false, &last))
+        return false;
+    keep(run, last);
+    measurement->spare_s = run->deadline_s - vet_clock_s();
+    if (!(last.host_s > 0))
+        return vet_fail(run->error,
+                        "no pass ran, and yet the answer was right: the check cannot fail");
+    vet_timer_review(&measurement->timer, &measurement->device_s, &measurement->host_s);
+    return true;
+}
+
 bool vet_measure(vet_execution *execution, const vet_measure_options *options,
                  vet_measurement *measurement, vet_error *error) {
     *measurement = (vet_measurement){0};
@@ -180,31 +214,9 @@ bool vet_measure(vet_execution *execution, const vet_measure_options *options,
                      VET_PHASE_START,
                      vet_clock_s(),
                      vet_clock_s() + 0.9 * options->timeout_s};
-    vet_elapsed first = {0};
-    if (!set_up(&run) || !checked_sample(&run, true, &first))
-        return false;
-    if (measurement->wrong)
-        return true;
-
-    enter(&run, VET_PHASE_COMPUTE);
-    if (!vet_timer_check(execution, &measurement->timer, error))
-        return false;
-    // A short first sample is a warm-up. Beside a long one, what it does for the first time is
-    // lost.
-    if (first.host_s > 1)
-        keep(&run, first);
-    vet_elapsed last = {0};
-    if (!timed_samples(&run, first.host_s) || !timed_readbacks(&run))
-        return false;
-    enter(&run, VET_PHASE_COMPUTE);
-    if (!checked_sample(&run, false, &last))
-        return false;
-    keep(&run, last);
-    measurement->spare_s = run.deadline_s - vet_clock_s();
-    if (!(last.host_s > 0))
-        return vet_fail(error, "no pass ran, and yet the answer was right: the check cannot fail");
-    vet_timer_review(&measurement->timer, &measurement->device_s, &measurement->host_s);
-    return true;
+    bool ok = measure(&run);
+    vet_flush_clear(&run.flush);
+    return ok;
 }
 
 void vet_measurement_clear(vet_measurement *measurement) {

@@ -1,6 +1,7 @@
 // One run of one plan: set up, check the first sample, time the rest, and check the last.
 #pragma once
 
+#include "base/json.h"
 #include "measure/timer.h"
 
 typedef enum {
@@ -26,8 +27,9 @@ static inline bool vet_phase_is_free(vet_phase phase) {
 }
 
 typedef struct {
-    double timeout_s; // what is left of it
-    double budget_s;  // for sampling
+    double timeout_s;      // what is left of it
+    double budget_s;       // for sampling
+    const json_t *flushed; // optional: the device, to have its caches emptied before each sample
     void *user;
     // Called when an answer is there to check, so that work which is skipped costs no reference.
     bool (*get_reference)(void *user, const void **reference, vet_error *error);

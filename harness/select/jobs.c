@@ -5,6 +5,7 @@
 #include "base/units.h"
 #include "discovery/host.h"
 #include "discovery/target_json.h"
+#include "measure/flush.h"
 #include "plan/fit.h"
 #include "select/assign.h"
 #include "select/options.h"
@@ -35,6 +36,7 @@ static vet_size size_for(const json_t *device, const char *asked) {
 static bool fits_memory(const maker *state, const vet_settings *settings, const vet_plan *plan) {
     vet_footprint needs = vet_plan_footprint(plan);
     const json_t *device = state->device;
+    needs.device_bytes += settings->cold ? vet_flush_bytes(device) : 0;
     double device_bytes = vet_json_real(device, "memory_bytes");
     bool own_memory = vet_json_is(device, "kind", "gpu") && !vet_json_flag(device, "integrated");
     if (own_memory && device_bytes > 0 && needs.device_bytes > device_bytes)

@@ -10,6 +10,7 @@ const vet_option vet_work_options[] = {
      "run this variant, or all, in place of the fastest that fits"},
     {"math", "strict|default|fast", VET_OPTION_TEXT,
      "what compilers may do to arithmetic (default)"},
+    {"flush-cache", "", VET_OPTION_SWITCH, "empty the device's caches before each sample"},
     {"seed", "N", VET_OPTION_WHOLE, "of the inputs (1)", 0, 4294967295},
     {0},
 };

@@ -103,6 +103,8 @@ bool vet_selection_read(vet_selection *selection, const json_t *given, const cha
         vet_json_copy_key(entry, given, "runs");
         vet_json_copy_key(entry, given, "backend");
         vet_assignments_add_math(entry, given);
+        if (vet_json_flag(given, "flush-cache"))
+            json_array_append_new(vet_json_array_at(entry, "set"), json_string("cache=cold"));
         json_array_extend(vet_json_array_at(entry, "set"), json_object_get(given, "set"));
     }
     return check_names(selection, given, error);

@@ -125,7 +125,7 @@ static char *next_line(char *buffer, int capacity, void *user) {
 static const vet_option *find_key(const char *key, bool for_case) {
     const vet_option *const tables[] = {own_options, vet_work_options, vet_target_options,
                                         vet_run_options};
-    bool allowed = !for_case && !vet_same(key, "suite");
+    bool allowed = !for_case && !vet_has_word("suite flush-cache", key);
     for (size_t i = 0; i < VET_COUNT(case_keys); i++)
         allowed |= vet_same(key, case_keys[i]);
     for (size_t i = 0; allowed && i < VET_COUNT(tables); i++)

@@ -109,7 +109,10 @@ static json_t *run_to_json(const job_state *state, const vet_measurement *measur
 }
 
 static bool measure(job_state *state, vet_fault fault, double timeout_s, vet_error *error) {
+    bool cold = state->settings.cold;
+
     vet_measure_options options = {
+        .flushed = cold ? json_object_get(state->request, "device") : NULL,
         .timeout_s = timeout_s,
         .budget_s = vet_json_real(state->request, "budget_s"),
         .user = state,
@@ -120,12 +123,12 @@ static bool measure(job_state *state, vet_fault fault, double timeout_s, vet_err
     };
     vet_execution execution;
     vet_execution_init(&execution, &state->session, &state->settings, &state->plan, fault);
-    vet_measurement measured;
+    vet_measurement measured = {0};
     vet_sensors_open(&state->sensors, json_object_get(state->request, "device"), "");
     bool ok = vet_measure(&execution, &options, &measured, error);
     double energy_j = NAN;
     double energy_s = fmin(energy_share * options.budget_s, measured.spare_s / 6);
-    if (ok && !measured.wrong && energy_s >= least_energy_s &&
+    if (ok && !measured.wrong && !cold && energy_s >= least_energy_s &&
         measured.host_s.items[0] < 2 * energy_s) {
         vet_worker_enter(VET_PHASE_COMPUTE);
         ok = vet_energy_measure(&execution, &state->sensors, fmin(energy_s, 2), &energy_j, error);
@@ -147,6 +150,7 @@ static bool measure(job_state *state, vet_fault fault, double timeout_s, vet_err
     state->conditions = NULL;
     vet_measurement_clear(&measured);
     vet_execution_clear(&execution);
+
     return ok;
 }
 

@@ -1,0 +1,84 @@
+"""`tune`, cold caches, and the script that runs gpuvet beside its peers."""
+
+import json
+import os
+import subprocess
+
+from driver import PROGRAM, ROOT, changed_kernel, load
+
+QUICK = ("--device", "cpu", "--size", "tiny", "--budget", "0")
+SAXPY = "y_put(a * x_at(global_x) + y_at(global_x));"
+
+
+def test_tune_finds_the_fast_group_and_never_a_wrong_one(gpuvet):
+    # Every group but two does far more work. One of those two does none.
+    kernel = """
+        float waste = 0.0f;
+        for (int i = 0; i < (GROUP_X == 16 || GROUP_X == 512 ? 0 : 2000); i++)
+            waste = min(abs(waste * a + x_at(global_x).x), 1.0f);
+        y_put(a * x_at(global_x) * (GROUP_X == 512 ? 0.0f : max(waste, 1.0f)) + y_at(global_x));"""
+    flags = changed_kernel(gpuvet, "saxpy.kernel", SAXPY, kernel)
+    done = gpuvet("tune", "saxpy", *QUICK, "--backend", "gl", "--variant", "vector", "--set",
+                  "vector=16", *flags, "--format", "json", status=1)
+    [result] = json.loads(done.stdout)["results"]
+    assert result["changed"] and result["best"]["params"]["group"] == 16
+    [wrong] = [trial for trial in result["trials"] if trial["status"] != "pass"]
+    assert wrong["status"] == "wrong" and "compute_s" not in wrong
+    assert "--set group=512" in wrong["command"]
+    assert not any("vector=8" in trial["name"] for trial in result["trials"])
+
+    gpuvet("run", "--suite", "tuned.ini", "--budget", "0", "--output", "result.json")
+    [tuned] = load(gpuvet.folder / "result.json")["results"]
+    assert tuned["name"] == "saxpy[group=16,n=100003,variant=vector]"
+    assert (tuned["backend"], tuned["status"]) == ("gl", "pass")
+
+
+def test_tune_tries_variants_and_widths_and_gives_each_target_its_section(gpuvet):
+    done = gpuvet("tune", "saxpy", *QUICK, "--backend", "cpu,gl-fragment", "--format", "json")
+    for result in json.loads(done.stdout)["results"]:
+        names = " ".join(trial["name"] for trial in result["trials"])
+        assert "variant=plain" in names and "group" not in names
+    planned = json.loads(gpuvet("run", "--suite", "tuned.ini", "--dry-run", "--format",
+                                "json").stdout)["planned"]
+    assert sorted(entry["target"].split("/")[1] for entry in planned) == ["cpu", "gl-fragment"]
+
+    before = (gpuvet.folder / "tuned.ini").read_text()
+    assert "--output" in gpuvet("tune", "saxpy", *QUICK, status=2).stderr
+    assert (gpuvet.folder / "tuned.ini").read_text() == before
+
+
+def test_tune_writes_no_suite_if_nothing_passes(gpuvet):
+    flags = changed_kernel(gpuvet, "saxpy.kernel", "a * x_at", "2.0f * x_at")
+    done = gpuvet("tune", "saxpy", *QUICK, "--backend", "gl", *flags, status=1)
+    assert "is not tuned" in done.stdout and not (gpuvet.folder / "tuned.ini").exists()
+
+
+def test_a_cold_run_reads_other_data_before_every_sample(gpuvet):
+    flags = changed_kernel(gpuvet, "flush.kernel", "sums_put(sum);",
+                           'sums_put(sum); if (global_x == 0) __builtin_puts("FLUSHED");')
+    words = ("saxpy", "--backend", "cpu", "--debug", "--budget", "0.2", *flags)
+    [cold] = gpuvet.run(*words, "--flush-cache")["results"]
+    assert cold["name"] == "saxpy[cache=cold,n=100003]" and cold["params"]["cache"] == "cold"
+    assert gpuvet.last.stderr.count("FLUSHED") >= len(cold["runs"][0]["samples_s"]) + 2
+    gpuvet.run(*words)
+    assert "FLUSHED" not in gpuvet.last.stderr
+
+
+def test_caches_can_be_flushed_on_every_backend(gpuvet):
+    assert {r["status"] for r in gpuvet.run("saxpy", "--flush-cache")["results"]} == {"pass"}
+
+
+def test_peers_divides_by_the_best_peer(tmp_path):
+    outputs = {"cuda-stream": "Function MBytes/sec Min (sec)\nCopy 9000.0 0.1\nTriad 2000.0 0.1",
+               "clpeak": "  Global memory bandwidth (GBPS)\n  float  : 0.25\n  float4 : 0.50"}
+    for name, text in outputs.items():
+        (tmp_path / name).write_text(f"#!/bin/sh\necho '{text}'\n")
+        (tmp_path / name).chmod(0o755)
+    printed = subprocess.run(
+        [ROOT / "scripts" / "peers", "triad", "--rounds", "2", "--gpuvet", PROGRAM, "--device",
+         "cpu", "--backend", "gl", "--size", "tiny"], capture_output=True, text=True, check=True,
+        env={**os.environ, "PATH": f"{tmp_path}:{os.environ['PATH']}"}).stdout
+    rows = {line.split()[0]: line.split()[1:] for line in printed.splitlines()}
+    assert rows["BabelStream"] == ["2.00"] and rows["clpeak"] == ["0.50"]
+    rate, ratio = map(float, rows["cpu/gl/llvmpipe"])
+    assert abs(ratio - rate / 2) < 0.01
