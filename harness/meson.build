@@ -90,6 +90,7 @@ sources += files(
   'fleet/slurm.c',
   'measure/calibration.c',
   'measure/energy.c',
+  'measure/flush.c',
   'measure/measure.c',
   'measure/probe.c',
   'measure/timer.c',
