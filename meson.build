@@ -29,10 +29,12 @@ dependencies = [
   dependency('jansson', version: '>=2.13'),
   dependency('libpng', version: '>=1.6'),
   dependency('inih'),
+  dependency('lua5.4', 'lua-5.4', 'lua', version: ['>=5.4', '<5.5']),
   dependency('openmp'),
   dependency('threads'),
   cc.find_library('m'),
   cc.find_library('dl', required: false),
+  cc.find_library('rt', required: false),
 ]
 config = configuration_data()
 sources = []

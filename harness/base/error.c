@@ -12,6 +12,7 @@ void vet_error_set(vet_error *error, bool unavailable, const char *format, ...) 
     va_end(arguments);
     memcpy(error->text, text, strlen(text) + 1);
     error->unavailable = unavailable;
+    error->mistake = false;
 }
 
 void vet_error_prefix(vet_error *error, const char *format, ...) {
@@ -20,5 +21,7 @@ void vet_error_prefix(vet_error *error, const char *format, ...) {
     va_start(arguments, format);
     vsnprintf(prefix, sizeof prefix, format, arguments);
     va_end(arguments);
+    bool mistake = error->mistake;
     vet_error_set(error, error->unavailable, "%s: %s", prefix, error->text);
+    error->mistake = mistake;
 }

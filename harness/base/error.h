@@ -8,6 +8,7 @@
 typedef struct {
     char text[4096];  // one sentence without a full stop; a compiler's log may follow on new lines
     bool unavailable; // something is absent or too small, which is neither a fault nor bad usage
+    bool mistake;     // a user's script is to blame, even if a worker finds it
 } vet_error;
 
 void vet_error_set(vet_error *error, bool unavailable, const char *format, ...) VET_PRINTF(3, 4);

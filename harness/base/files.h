@@ -48,3 +48,9 @@ bool vet_file_is_stdout(const char *path);
 
 // Where a path's symbolic links lead, whether or not a file is there. The caller frees it.
 char *vet_file_follow(const char *path);
+
+// A path as seen from the folder of another file. The caller frees it.
+char *vet_path_beside(const char *file, const char *path);
+
+// In either letter case. `extension` has its dot.
+bool vet_path_has_extension(const char *path, const char *extension);

@@ -53,10 +53,19 @@ char *vet_file_follow(const char *path) {
         char target[PATH_MAX] = "";
         if (readlink(current, target, sizeof target - 1) < 0)
             break;
-        const char *slash = *target == '/' ? NULL : strrchr(current, '/');
-        char *next = vet_format("%.*s%s", slash ? (int)(slash + 1 - current) : 0, current, target);
+        char *next = vet_path_beside(current, target);
         free(current);
         current = next;
     }
     return current;
+}
+
+char *vet_path_beside(const char *file, const char *path) {
+    const char *slash = *path == '/' ? NULL : strrchr(file, '/');
+    return vet_format("%.*s%s", slash ? (int)(slash + 1 - file) : 0, file, path);
+}
+
+bool vet_path_has_extension(const char *path, const char *extension) {
+    const char *dot = strrchr(path, '.');
+    return dot && strcasecmp(dot, extension) == 0;
 }

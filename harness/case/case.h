@@ -12,6 +12,9 @@ enum { VET_MAX_PARAMS = 24, VET_MAX_CHOICES = 12, VET_MAX_VARIANTS = 6 };
 
 typedef enum { VET_TINY, VET_SMALL, VET_MEDIUM, VET_LARGE, VET_SIZES } vet_size;
 
+// The `max` of a parameter that has none. Every whole number up to it is a double.
+#define VET_UNBOUNDED 0x1p53
+
 typedef enum { VET_REAL, VET_WHOLE, VET_CHOICE } vet_param_kind;
 
 typedef struct {
@@ -32,6 +35,7 @@ typedef struct {
     }
 
 typedef struct vet_case vet_case;
+typedef struct vet_script vet_script;
 
 // One problem in full.
 struct vet_settings {
@@ -96,6 +100,10 @@ struct vet_case {
 
     // Optional: what the rate is shown as a share of.
     vet_peak (*peak)(const vet_settings *settings);
+
+    // Only for a user's script, whose variants have no `plan` of their own.
+    vet_script *script;
+    void (*plan)(const vet_settings *settings, size_t variant, vet_plan *plan);
 };
 
 // In the order in which they are listed and run, ending in NULL.

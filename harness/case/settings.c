@@ -13,12 +13,29 @@ static const vet_param group_params[] = {
     {"group_y", .kind = VET_WHOLE, .min = 1, .max = 65536},
 };
 
+static VET_LIST(const vet_case *) extended;
+
+const vet_case *const *vet_cases_known(void) {
+    return extended.items ? extended.items : vet_cases;
+}
+
+void vet_case_add(const vet_case *of) {
+    if (extended.count > 0)
+        extended.count--;
+    else
+        for (const vet_case *const *known = vet_cases; *known; known++)
+            VET_APPEND(extended, *known);
+    VET_APPEND(extended, of);
+    VET_APPEND(extended, NULL);
+}
+
+// A suite's keys, which may begin with a script's name, have no letter case.
 const vet_case *vet_case_find(const char *name, vet_error *error) {
-    for (const vet_case *const *known = vet_cases; *known; known++)
-        if (vet_same((*known)->name, name))
+    for (const vet_case *const *known = vet_cases_known(); *known; known++)
+        if (((*known)->script ? strcasecmp : strcmp)((*known)->name, name) == 0)
             return *known;
     vet_names names = {0};
-    for (const vet_case *const *known = vet_cases; *known; known++)
+    for (const vet_case *const *known = vet_cases_known(); *known; known++)
         VET_APPEND(names, (*known)->name);
     vet_fail_unknown(error, "case", name, &names);
     return NULL;
@@ -170,6 +187,15 @@ void vet_settings_add_flags(const vet_settings *settings, vet_text *command) {
     free(shown.items);
 }
 
+vet_settings vet_settings_untuned(const vet_settings *settings) {
+    vet_settings untuned = *settings;
+    untuned.group = (vet_shape){0};
+    for (size_t i = 0; i < vet_case_param_count(settings->of); i++)
+        if (settings->of->params[i].tuning)
+            untuned.value[i] = settings->of->params[i].value;
+    return untuned;
+}
+
 bool vet_settings_same_problem(const vet_settings *a, const vet_settings *b) {
     bool same = a->of == b->of && a->seed == b->seed;
     for (size_t i = 0; same && i < vet_case_param_count(a->of); i++)
@@ -207,6 +233,9 @@ bool vet_settings_from_json(vet_settings *settings, const json_t *params, vet_er
 bool vet_variant_plan(const vet_variant *variant, const vet_settings *settings,
                       const vet_caps *caps, vet_plan *plan, vet_error *error) {
     *plan = (vet_plan){.caps = *caps, .real = VET_FLOAT, .group = settings->group};
-    variant->plan(settings, plan);
+    if (variant->plan)
+        variant->plan(settings, plan);
+    else
+        settings->of->plan(settings, (size_t)(variant - settings->of->variants), plan);
     return vet_plan_finish(plan, error) && vet_plan_fits(plan, error);
 }

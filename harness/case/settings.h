@@ -6,6 +6,10 @@
 
 extern const char *const vet_size_names[VET_SIZES];
 
+// The built-in cases and then those that were added, ending in NULL. Valid until the next is added.
+const vet_case *const *vet_cases_known(void);
+void vet_case_add(const vet_case *of);
+
 const vet_case *vet_case_find(const char *name, vet_error *error);
 size_t vet_case_param_count(const vet_case *of);
 size_t vet_case_variant_count(const vet_case *of);
@@ -25,6 +29,9 @@ char *vet_settings_name(const vet_settings *settings, const char *variant);
 
 // Adds a `--set` for each setting in the name.
 void vet_settings_add_flags(const vet_settings *settings, vet_text *command);
+
+// The same problem with every tuning parameter and the group size at their defaults.
+vet_settings vet_settings_untuned(const vet_settings *settings);
 
 // Whether two have the same answer.
 bool vet_settings_same_problem(const vet_settings *a, const vet_settings *b);

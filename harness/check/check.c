@@ -26,6 +26,10 @@ static void merge(vet_tally *total, const vet_tally *part) {
     total->wrong += part->wrong;
     total->explained += part->explained;
     total->worst = fmax(total->worst, part->worst);
+    for (vet_measure_kind kind = 0; kind < VET_MEASURES; kind++) {
+        total->measured[kind] |= part->measured[kind];
+        total->errors[kind] = fmax(total->errors[kind], part->errors[kind]);
+    }
 }
 
 vet_tally vet_check_answer(const vet_answer *answer, vet_shape shape, uint8_t *marks) {
@@ -65,6 +69,10 @@ json_t *vet_tally_to_json(const vet_tally *tally, vet_shape shape) {
     vet_json_set_real(check, "wrong", (double)tally->wrong);
     vet_json_set_known_real(check, "explained", (double)tally->explained);
     vet_json_set_real(check, "worst_share_of_bound", tally->worst);
+    static const char *const keys[VET_MEASURES] = {"error_ulp", "error_relative", "error_absolute"};
+    for (vet_measure_kind kind = 0; kind < VET_MEASURES; kind++)
+        if (tally->measured[kind])
+            json_object_set_new(check, keys[kind], any_number(tally->errors[kind]));
     if (tally->wrong == 0)
         return check;
     const vet_mismatch *first = &tally->first;

@@ -12,22 +12,28 @@ bool vet_picture_create(vet_picture *picture, uint32_t width, uint32_t height, v
     return picture->pixels || vet_fail(error, "no memory for a picture of %u by %u", width, height);
 }
 
-static uint8_t level(double channel) {
+bool vet_picture_create_for(vet_picture *picture, vet_shape shape, vet_error *error) {
+    size_t count = vet_shape_count(shape);
+    size_t width = vet_shape_rank(shape) > 1 ? shape.along[0] : (size_t)ceil(sqrt((double)count));
+    return vet_picture_create(picture, (uint32_t)width, (uint32_t)vet_divide_up(count, width),
+                              error);
+}
+
+uint8_t vet_level(double channel) {
     return (uint8_t)lrint(255 * fmin(fmax(channel, 0), 1));
 }
 
 void vet_picture_put(vet_picture *picture, size_t pixel, double red, double green, double blue) {
     bool broken = isnan(red + green + blue);
-    picture->pixels[pixel][0] = level(broken ? 1 : red);
-    picture->pixels[pixel][1] = level(broken ? 0 : green);
-    picture->pixels[pixel][2] = level(broken ? 1 : blue);
+    picture->pixels[pixel][0] = vet_level(broken ? 1 : red);
+    picture->pixels[pixel][1] = vet_level(broken ? 0 : green);
+    picture->pixels[pixel][2] = vet_level(broken ? 1 : blue);
 }
 
 bool vet_picture_of_marks(vet_picture *picture, const uint8_t *marks, vet_shape shape,
                           const vet_picture *under, vet_error *error) {
     size_t count = vet_shape_count(shape);
-    size_t width = vet_shape_rank(shape) > 1 ? shape.along[0] : (size_t)ceil(sqrt((double)count));
-    if (!vet_picture_create(picture, (uint32_t)width, (uint32_t)vet_divide_up(count, width), error))
+    if (!vet_picture_create_for(picture, shape, error))
         return false;
     bool backed = under->pixels && vet_shape_rank(shape) == 2 && under->width == picture->width &&
                   under->height == picture->height;

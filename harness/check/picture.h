@@ -13,6 +13,12 @@ typedef struct {
 // Makes a black one.
 bool vet_picture_create(vet_picture *picture, uint32_t width, uint32_t height, vet_error *error);
 
+// The same with a pixel for each element of a shape: a list as a square, and slices one under another.
+bool vet_picture_create_for(vet_picture *picture, vet_shape shape, vet_error *error);
+
+// The byte for a channel from 0 to 1.
+uint8_t vet_level(double channel);
+
 // Channels go from 0 to 1. A pixel with a NaN is magenta.
 void vet_picture_put(vet_picture *picture, size_t pixel, double red, double green, double blue);
 

@@ -13,6 +13,8 @@ typedef struct {
     double got, expected, bound;
 } vet_mismatch;
 
+typedef enum { VET_ULP, VET_RELATIVE, VET_ABSOLUTE, VET_MEASURES } vet_measure_kind;
+
 // Each thread has its own, and visits elements in rising order.
 typedef struct {
 
@@ -20,6 +22,9 @@ typedef struct {
     size_t
         explained; // elements that differ from the reference in a way that the case has proved fair
     double worst;  // the largest error that passed, as a share of its bound
+    // Optional: the largest error, passing or not, by each measure that a tolerance is given in.
+    bool measured[VET_MEASURES];
+    double errors[VET_MEASURES];
     vet_mismatch first;
     size_t latest;
     uint8_t *marks;          // if not NULL, set for each wrong element

@@ -156,7 +156,7 @@ static vet_exit run(const json_t *given) {
 
 const vet_cli_command vet_command_ab = {
     .name = "ab",
-    .operands = "[CASE]...",
+    .operands = "[CASE | FILE.lua]...",
     .summary =
         "Run two environments or two builds in turn until it is clear whether one is slower.",
     .options = {options, vet_verdict_options, vet_work_options, vet_target_options, passed_on},

@@ -65,9 +65,13 @@ static void print_param(const vet_param *param) {
     vet_text text = {0};
     for (size_t i = 0; i < VET_MAX_CHOICES && param->choices[i]; i++)
         vet_text_add(&text, "%s%s", i ? "|" : "", param->choices[i]);
-    if (param->kind != VET_CHOICE)
+    if (param->kind != VET_CHOICE && param->max < VET_UNBOUNDED)
         vet_text_add(&text, "%s to %s", vet_label_exact(param->min).text,
                      vet_label_exact(param->max).text);
+    else if (param->kind != VET_CHOICE)
+        vet_text_add(&text, "a %snumber", param->kind == VET_WHOLE ? "whole " : "");
+    if (param->max >= VET_UNBOUNDED && param->min > -VET_UNBOUNDED)
+        vet_text_add(&text, " from %s", vet_label_exact(param->min).text);
     char *usual = vet_param_format(param, param->value);
     if (param->sizes[VET_TINY] == 0)
         vet_text_add(&text, "; default %s", param->each ? "each" : usual);
@@ -77,7 +81,7 @@ static void print_param(const vet_param *param) {
             vet_text_add(&text, "%s %s %s", size ? "," : ";", vet_size_names[size],
                          vet_label_exact(value).text);
     }
-    vet_print_wrapped(4, 13, "%-13s%s (%s)", param->name, param->help, text.data);
+    vet_print_wrapped(4, 13, "%-12s %s%s(%s)", param->name, param->help, *param->help ? " " : "", text.data);
     free(usual);
     free(text.data);
 }
@@ -89,7 +93,11 @@ static void print_case(const vet_case *of) {
     puts("  parameters:");
     for (size_t i = 0; i < vet_case_param_count(of); i++)
         print_param(&of->params[i]);
-    puts("    group        invocations along x in a kernel's group; group_y is the same along y");
+    bool own_group = false;
+    for (size_t i = 0; i < vet_case_param_count(of); i++)
+        own_group |= vet_same(of->params[i].name, "group");
+    if (!own_group)
+        puts("    group        invocations along x in a kernel's group; group_y is the same along y");
 }
 
 static void print_overview(const json_t *listing) {
@@ -120,7 +128,7 @@ static void print_overview(const json_t *listing) {
 static void describe(const vet_selection *selection, const json_t *given) {
     bool named = json_object_get(given, "operands");
     json_t *listing = json_pack("{s:[], s:o}", "cases", "suites", suites_to_json());
-    for (const vet_case *const *of = vet_cases; *of; of++) {
+    for (const vet_case *const *of = vet_cases_known(); *of; of++) {
         if ((named || json_object_get(given, "suite")) &&
             !vet_json_find(selection->entries, "case", (*of)->name))
             continue;
@@ -160,7 +168,7 @@ static vet_exit run(const json_t *given) {
 
 const vet_cli_command vet_command_list = {
     .name = "list",
-    .operands = "[CASE]...",
+    .operands = "[CASE | FILE.lua]...",
     .summary = "Show the cases and suites, or a case's parameters.\n"
                "With a flag that chooses sizes or targets, show the results that `run` would make.",
     .options = {vet_work_options, vet_target_options, vet_format_options},

@@ -69,7 +69,7 @@ static const vet_option options[] = {
 
 const vet_cli_command vet_command_run = {
     .name = "run",
-    .operands = "[CASE]...",
+    .operands = "[CASE | FILE.lua]...",
     .summary = "Check and time workloads on every target.",
     .options = {vet_work_options, vet_target_options, vet_run_options, vet_record_options, options,
                 vet_debug_options, vet_format_options},

@@ -92,6 +92,11 @@ static json_t *plan_benchmarks(const vet_selection *selection, const json_t *tar
     VET_EACH (job, selection->jobs) {
         if (job->target != target || job->skip)
             continue;
+        if (job->unchecked) {
+            vet_notice("%s on %s is left out, as it is unchecked: %s",
+                       vet_json_text(job->head, "name"), vet_json_text(target, "id"), job->unchecked);
+            continue;
+        }
         request = request ? request : vet_request_create("run", selection, job);
         add_trials(request, trials, last = job, VET_FAULT_NONE, VET_FAULT_CRASH);
     }
@@ -210,7 +215,7 @@ static const vet_option options[] = {
 
 const vet_cli_command vet_command_selftest = {
     .name = "selftest",
-    .operands = "[CASE]...",
+    .operands = "[CASE | FILE.lua]...",
     .summary = "Inject faults into every case on every target, and require each to be caught.\n"
                "The suite is all and the size is tiny, unless others are given.",
     .options = {vet_work_options, vet_target_options, options, vet_debug_options,

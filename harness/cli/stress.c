@@ -41,21 +41,28 @@ static double memory_for(const json_t *device, const json_t *given) {
     return percent / 100 * (own ? vet_json_real(device, "memory_bytes") : vet_host_free_bytes());
 }
 
+// Cases that the user named share the time equally.
+static double share_of(const vet_job *job, const json_t *given) {
+    for (size_t i = 0; i < VET_COUNT(loads) && !json_object_get(given, "operands"); i++)
+        if (vet_same(job->settings.of->name, loads[i].name))
+            return loads[i].share;
+    return 1;
+}
+
 // Through the device's first target that can run them all.
 static json_t *make_request(const vet_selection *selection, const json_t *device,
                             const json_t *given) {
     VET_JSON_EACH (target, selection->targets) {
         json_t *request = NULL;
+        size_t runnable = 0;
         VET_EACH (job, selection->jobs) {
-            for (size_t i = 0; i < VET_COUNT(loads); i++) {
-                if (job->device != device || job->target != target || job->skip ||
-                    !vet_same(job->settings.of->name, loads[i].name))
-                    continue;
-                request = request ? request : vet_request_create("stress", selection, job);
-                vet_json_set_real(vet_request_add(request, job), "weight", loads[i].share);
-            }
+            if (job->device != device || job->target != target || job->skip || job->unchecked)
+                continue;
+            request = request ? request : vet_request_create("stress", selection, job);
+            vet_json_set_real(vet_request_add(request, job), "weight", share_of(job, given));
+            runnable++;
         }
-        if (request && json_array_size(json_object_get(request, "jobs")) == VET_COUNT(loads)) {
+        if (request && runnable >= json_array_size(selection->entries)) {
             double duration_s = vet_json_real(given, "for");
             vet_json_set_real(request, "duration_s", duration_s);
             vet_json_set_real(
@@ -230,14 +237,16 @@ static vet_exit stress(const vet_selection *selection, const json_t *given) {
     bool ok =
         all.count > 0
             ? burn_all(selection, all, vet_wants_json(given), &error)
-            : vet_lack(&error, "no chosen target can run the workloads; a smaller --size may fit");
+            : vet_lack(&error, "no chosen target can run and check the workloads; a smaller --size may fit");
     vet_exit status = !ok ? vet_cli_refuse(&error) : absent ? VET_EXIT_UNAVAILABLE : VET_EXIT_PASS;
     if (ok && vet_wants_json(given))
         vet_json_print(document);
     VET_EACH (one, all) {
         if (ok && !vet_wants_json(given))
             print_summary(one->report);
-        if (ok && vet_status_is_finding(vet_json_text(one->report, "status")))
+        if (ok && vet_json_flag(one->report, "mistake"))
+            status = VET_EXIT_USAGE;
+        else if (ok && vet_status_is_finding(vet_json_text(one->report, "status")))
             status = VET_EXIT_FINDING;
         else if (status == VET_EXIT_PASS && vet_json_is(one->report, "status", "skip"))
             status = VET_EXIT_UNAVAILABLE;
@@ -251,7 +260,7 @@ static vet_exit stress(const vet_selection *selection, const json_t *given) {
 
 static vet_exit run(const json_t *given) {
     json_t *asked = json_copy((json_t *)given);
-    for (size_t i = 0; i < VET_COUNT(loads); i++)
+    for (size_t i = 0; i < VET_COUNT(loads) && !json_object_get(given, "operands"); i++)
         json_array_append_new(vet_json_array_at(asked, "operands"), json_string(loads[i].name));
     vet_error error;
 
@@ -283,6 +292,7 @@ static const vet_option options[] = {
 
 const vet_cli_command vet_command_stress = {
     .name = "stress",
+    .operands = "[CASE | FILE.lua]...",
     .summary = "Burn in: loop checked workloads over most of each device's memory.",
     .options = {options, vet_target_options, vet_format_options},
     .run = run,

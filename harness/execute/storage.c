@@ -6,7 +6,7 @@
 enum { GUARD_BYTES = 4096, FILL_CHUNK = 1 << 14 };
 
 // Both are NaNs, as floats and in pairs as doubles, so reading either spoils an answer.
-static const uint32_t poison_word = 0x7ff8dead;
+static const uint32_t poison_word = VET_POISON_WORD;
 static const uint32_t guard_word = 0x7ffaced1;
 
 static vet_memory *create(const vet_storage *storage, size_t slot, vet_place place, size_t bytes,
@@ -112,7 +112,7 @@ static void generate(const vet_storage *storage, const vet_buffer_desc *buffer, 
     for (size_t done = 0; done < count; done += FILL_CHUNK)
         buffer->fill(storage->settings,
                      (vet_span){data + done * size, buffer->type, offset / size + done,
-                                VET_MIN(count - done, (size_t)FILL_CHUNK)});
+                                VET_MIN(count - done, (size_t)FILL_CHUNK), buffer->tag});
 }
 
 static vet_range piece_of(vet_range range, size_t done) {

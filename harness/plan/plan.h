@@ -26,6 +26,9 @@ enum {
     VET_MAX_ELEMENTS = 2000000000, // kernels index with int
 };
 
+// What a buffer without a fill holds before it is written: a NaN, as a float or twice as a double.
+#define VET_POISON_WORD 0x7ff8deadU
+
 typedef struct vet_settings vet_settings;
 
 // Part of a buffer: `count` elements from element `first`, which is at `data`.
@@ -33,6 +36,7 @@ typedef struct {
     void *data;
     vet_type type;
     size_t first, count;
+    unsigned tag; // for a fill, the buffer's
 } vet_span;
 
 // Makes part of an input. It must give the same on every call, from any thread.
@@ -52,6 +56,7 @@ typedef struct {
     vet_fill_fn *fill;      // NULL: it starts poisoned, and the plan writes it before it reads it
     bool output;            // read back and given to the check
     vet_image_format image; // makes it an image, whose `type` is vet_image_element_type
+    unsigned tag;           // tells apart the buffers that share a `fill`
 } vet_buffer_desc;
 
 // A position in the plan's buffers.

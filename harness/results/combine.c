@@ -133,11 +133,12 @@ static void pool(json_t *result, const json_t *again) {
     json_array_extend(json_object_get(result, "runs"), json_object_get(again, "runs"));
     vet_result_pass(result, vet_json_real(rate, "value") * vet_json_real(again, "compute_s"), unit);
     vet_json_copy_key(result, again, "status");
+    vet_json_copy_key(result, again, "reason");
     free(unit);
 }
 
 bool vet_document_add_runs(json_t *into, const json_t *again, vet_error *error) {
-    static const char *const work[] = {"case_version", "variant", "source_hash", "params", NULL};
+    static const char *const work[] = {"case_version", "variant", "source_hash", "script_hash", "params", NULL};
     if (!add_surroundings(into, again, error))
         return false;
     json_t *results = json_object_get(into, "results");

@@ -63,6 +63,7 @@ void vet_result_add_run(json_t *result, const json_t *outcome) {
         vet_json_real(json_object_get(result, "check"), "worst_share_of_bound"))
         vet_json_copy_key(result, outcome, "check");
     vet_json_copy_key(result, outcome, "image");
+    vet_json_copy_key(result, outcome, "saved");
     json_array_append(vet_json_array_at(result, "runs"), json_object_get(outcome, "run"));
 }
 
@@ -126,6 +127,12 @@ void vet_result_pass(json_t *result, double work, const char *unit) {
     mark_if_any_run_was(result, runs, "shared");
     json_object_set_new(result, "metrics", metrics_of(runs, work));
     json_object_set_new(result, "runs", runs);
+}
+
+void vet_result_leave_unchecked(json_t *result, const char *reason) {
+    vet_json_set_text(result, "status", "unchecked");
+    vet_json_set_text(result, "reason", reason);
+    json_object_del(result, "check");
 }
 
 void vet_result_stop(json_t *result, const json_t *outcome) {

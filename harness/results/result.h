@@ -35,5 +35,8 @@ void vet_result_add_run(json_t *result, const json_t *outcome);
 // Ends a result whose runs have all passed. One sample does `work` of `unit`.
 void vet_result_pass(json_t *result, double work, const char *unit);
 
+// Takes the verdict from one that has passed, and leaves its times.
+void vet_result_leave_unchecked(json_t *result, const char *reason);
+
 // Ends a result with an outcome that is no pass. It keeps no time.
 void vet_result_stop(json_t *result, const json_t *outcome);

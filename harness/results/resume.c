@@ -47,6 +47,7 @@ static bool same_plan(const json_t *stored, const json_t *fresh, vet_error *erro
         if (!same_value(was, is, "name", "the selection", error) ||
             !same_value(was, is, "target", "the selection", error) ||
             !same_value(was, is, "runs", "the selection", error) ||
+            !same_value(was, is, "script_hash", "a script or a file that it reads", error) ||
             !same_value(was, is, "source_hash", "a kernel", error))
             return false;
     }

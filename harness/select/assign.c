@@ -3,14 +3,14 @@
 #include "select/sweep.h"
 
 typedef struct {
-    char owner[64]; // empty for any case
+    char owner[256]; // empty for any case
     char name[64];
     const char *values;
 } assignment;
 
 static bool split(const char *text, assignment *parts, vet_error *error) {
     size_t length = strcspn(text, "=");
-    const char *dot = memchr(text, '.', length);
+    const char *dot = memrchr(text, '.', length);
     const char *name = dot ? dot + 1 : text;
     VET_SET(parts->owner, "%.*s", dot ? (int)(dot - text) : 0, text);
     VET_SET(parts->name, "%.*s", (int)(text + length - name), name);
@@ -19,12 +19,17 @@ static bool split(const char *text, assignment *parts, vet_error *error) {
     return (*parts->name && *parts->values) || vet_fail(error, "'%.100s' is not NAME=VALUE", text);
 }
 
+static const vet_case *owner_of(const assignment *parts) {
+    vet_error ignored;
+    return vet_case_find(parts->owner, &ignored);
+}
+
 static bool concerns(const assignment *parts, const vet_case *of) {
     vet_names names = {0};
     vet_case_list_params(of, &names);
     bool has = vet_names_have(&names, parts->name);
     free(names.items);
-    return has && (!*parts->owner || vet_same(parts->owner, of->name));
+    return has && (!*parts->owner || owner_of(parts) == of);
 }
 
 // Replaces each problem by one for each value.
@@ -68,7 +73,7 @@ bool vet_assignment_check(const char *text, const vet_case *const *cases, size_t
     bool taken = false;
     bool ok = true;
     for (size_t i = 0; ok && i < count; i++) {
-        if (!*parts.owner || vet_same(parts.owner, cases[i]->name))
+        if (!*parts.owner || owner_of(&parts) == cases[i])
             vet_case_list_params(cases[i], &names);
         if (!concerns(&parts, cases[i]))
             continue;

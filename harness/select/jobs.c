@@ -6,6 +6,8 @@
 #include "discovery/host.h"
 #include "discovery/target_json.h"
 #include "plan/fit.h"
+#include "results/result.h"
+#include "script/script.h"
 #include "select/assign.h"
 #include "select/options.h"
 #include "source/source.h"
@@ -68,10 +70,53 @@ static bool choose_variant(vet_job *job, vet_plan *plan, vet_error *error) {
     return vet_variant_plan(plain, &job->settings, &caps, plan, error);
 }
 
+// The first target that matches and can run the case, whether or not it was chosen. Fails as
+// unavailable if there is none.
+static bool find_referee(const json_t *inventory, const vet_script_facts *facts, vet_job *job,
+                         vet_error *error) {
+    vet_lack(error, "this machine has none");
+    VET_JSON_EACH (target, json_object_get(inventory, "targets")) {
+        if (!vet_json_is(target, "backend", facts->referee) &&
+            !vet_glob_matches(facts->referee, vet_json_text(target, "id")))
+            continue;
+        vet_job referee = {vet_device_of(inventory, target), target,
+                           vet_settings_untuned(&job->settings),
+                           vet_case_variant(job->settings.of, facts->referee_variant)};
+        vet_plan plan = {0};
+        bool fits = choose_variant(&referee, &plan, error);
+        vet_plan_clear(&plan);
+        if (fits) {
+            job->referee = vet_alloc(1, sizeof referee);
+            *job->referee = referee;
+            return true;
+        }
+    }
+    vet_error_prefix(error, "its reference comes from target %s", facts->referee);
+    return false;
+}
+
+static bool settle_check(const maker *state, vet_job *job, const vet_script_facts *facts) {
+    if (facts->unchecked)
+        job->unchecked = vet_format("the script has no check, so the answer may be wrong");
+    if (!facts->referee)
+        return true;
+    if (!find_referee(state->selection->inventory, facts, job, state->error))
+        return false;
+    if (facts->only_by_referee && job->referee->target == job->target &&
+        job->referee->variant == job->variant)
+        job->unchecked = vet_format("its answer is the reference that the others are held to");
+    return true;
+}
+
 static char *command_for(const vet_job *job, const vet_selection *selection, bool variant_asked) {
     vet_text command = {0};
     vet_selection_begin_command(job->target, &command);
-    vet_text_add(&command, " run %s --target", job->settings.of->name);
+    const char *operand = vet_script_operand(job->settings.of);
+    char *word = vet_format("%s%s", *operand == '-' ? "./" : "", operand);
+    vet_text_add(&command, " run");
+    vet_text_add_shell_word(&command, word);
+    free(word);
+    vet_text_add(&command, " --target");
     vet_text_add_shell_word(&command, vet_json_text(job->target, "id"));
     vet_settings_add_flags(&job->settings, &command);
     if (variant_asked)
@@ -113,7 +158,8 @@ static bool add_job(maker *state, const char *name, const vet_settings *settings
                    .runs = (unsigned)vet_option_number(state->entry, "runs", 1)};
     vet_plan plan = {0};
     uint64_t digest = 0;
-    bool runnable = choose_variant(&job, &plan, error);
+    vet_script_facts facts = vet_script_describe(settings);
+    bool runnable = choose_variant(&job, &plan, error) && settle_check(state, &job, &facts);
     if (!runnable && error->unavailable)
         job.skip = vet_format("%s", error->text);
     bool ok = job.skip || (runnable && fits_memory(state, settings, &plan));
@@ -121,10 +167,13 @@ static bool add_job(maker *state, const char *name, const vet_settings *settings
          vet_source_digest(&plan, vet_option_text(selection->options, "kernels"), &digest, error);
     vet_plan_clear(&plan);
     if (!ok) {
-        free(job.skip);
+        vet_job_clear(&job);
         return false;
     }
     job.head = head_of(state, &job, name, digest);
+    vet_json_set_known_text(job.head, "script_hash", facts.hash);
+    if (job.referee)
+        vet_json_set_text(job.head, "reference_target", vet_json_text(job.referee->target, "id"));
     job.command = command_for(&job, selection, asked);
     VET_APPEND(selection->jobs, job);
     return true;
@@ -146,7 +195,7 @@ static bool add_problem(maker *state, const vet_settings *settings, const vet_va
             if (ok && takes(state, target))
                 ok = add_job(state, name, settings, asked, target);
     }
-    if (!ok)
+    if (!ok && !(state->error->mistake && vet_same(name, settings->of->name)))
         vet_error_prefix(state->error, "%s", name);
     free(name);
     return ok;

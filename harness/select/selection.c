@@ -3,6 +3,7 @@
 #include "backend.h"
 #include "base/embedded.h"
 #include "base/units.h"
+#include "script/script.h"
 #include "select/assign.h"
 #include "select/options.h"
 #include "select/suite.h"
@@ -12,16 +13,39 @@
 #include <sys/utsname.h>
 #include <unistd.h>
 
+// A suite's scripts are picked by their names or by their paths.
+static bool pick_entries(vet_selection *selection, const json_t *entries, const json_t *operands,
+                         vet_error *error) {
+    json_t *named = json_array();
+    bool ok = true;
+    VET_JSON_EACH (operand, operands) {
+        const char *word = json_string_value(operand);
+        const vet_case *of = ok ? vet_case_find(word, error) : NULL;
+        of = ok && !of ? vet_script_or_case(word, NULL, error) : of;
+        ok = of && (vet_json_find(entries, "case", of->name) ||
+                    vet_fail(error, "suite %s does not have the case %s",
+                             vet_json_text(selection->options, "suite"), word));
+        if (ok)
+            json_array_append_new(named, json_string(of->name));
+    }
+    VET_JSON_EACH (entry, entries)
+        if (!operands || vet_json_has_text(named, vet_json_text(entry, "case")))
+            json_array_append(selection->entries, entry);
+    json_decref(named);
+    return ok;
+}
+
 static bool read_entries(vet_selection *selection, const json_t *given, const char *usual_suite,
                          vet_error *error) {
     const json_t *named = json_object_get(given, "operands");
     const char *suite_name = vet_option_text(given, "suite");
-    VET_JSON_EACH (name, named)
-        if (!vet_case_find(json_string_value(name), error))
-            return false;
     if (!suite_name && json_array_size(named) > 0) {
-        VET_JSON_EACH (name, named)
-            json_array_append_new(selection->entries, json_pack("{s:O}", "case", name));
+        VET_JSON_EACH (word, named) {
+            const vet_case *of = vet_script_or_case(json_string_value(word), NULL, error);
+            if (!of)
+                return false;
+            json_array_append_new(selection->entries, json_pack("{s:s}", "case", of->name));
+        }
         return true;
     }
     struct utsname system;
@@ -33,15 +57,9 @@ static bool read_entries(vet_selection *selection, const json_t *given, const ch
         return false;
     json_object_update(selection->options, json_object_get(suite, "options"));
     vet_json_set_text(selection->options, "suite", suite_name);
-    VET_JSON_EACH (entry, json_object_get(suite, "entries"))
-        if (json_array_size(named) == 0 || vet_json_has_text(named, vet_json_text(entry, "case")))
-            json_array_append(selection->entries, entry);
+    bool ok = pick_entries(selection, json_object_get(suite, "entries"), named, error);
     json_decref(suite);
-    VET_JSON_EACH (name, named)
-        if (!vet_json_find(selection->entries, "case", json_string_value(name)))
-            return vet_fail(error, "suite %s does not have the case %s", suite_name,
-                            json_string_value(name));
-    return true;
+    return ok;
 }
 
 // A misspelt name would otherwise run the built-in kernel without a word.
@@ -168,6 +186,7 @@ json_t *vet_selection_to_json(const vet_selection *selection) {
         vet_json_copy_key(entry, job->head, "target");
         vet_json_copy_key(entry, job->head, "variant");
         vet_json_copy_key(entry, job->head, "source_hash");
+        vet_json_copy_key(entry, job->head, "script_hash");
         vet_json_set_real(entry, "runs", job->runs);
         vet_json_set_known_text(entry, "skip", job->skip);
         json_array_append_new(planned, entry);
@@ -175,12 +194,17 @@ json_t *vet_selection_to_json(const vet_selection *selection) {
     return json;
 }
 
+void vet_job_clear(vet_job *job) {
+    json_decref(job->head);
+    free(job->skip);
+    free(job->command);
+    free(job->unchecked);
+    free(job->referee);
+}
+
 void vet_selection_clear(vet_selection *selection) {
-    VET_EACH (job, selection->jobs) {
-        json_decref(job->head);
-        free(job->skip);
-        free(job->command);
-    }
+    VET_EACH (job, selection->jobs)
+        vet_job_clear(job);
     free(selection->jobs.items);
     json_t *owned[] = {selection->options, selection->entries, selection->inventory,
                        selection->targets, selection->absent};

@@ -3,7 +3,7 @@
 
 #include "case/settings.h"
 
-typedef struct {
+typedef struct vet_job {
     const json_t *device, *target; // in the inventory
     vet_settings settings;
     const vet_variant *variant;
@@ -11,6 +11,8 @@ typedef struct {
     char *skip;    // why it cannot run, or NULL
     char *command; // that runs it alone
     unsigned runs;
+    char *unchecked;         // why its answer is held to nothing, or NULL
+    struct vet_job *referee; // optional: the job whose answer is this one's reference
 } vet_job;
 
 typedef struct {
@@ -49,4 +51,5 @@ void vet_selection_begin_command(const json_t *target, vet_text *command);
 // Whether an `--exclude` matches the text.
 bool vet_selection_excludes(const vet_selection *selection, const char *text);
 
+void vet_job_clear(vet_job *job);
 void vet_selection_clear(vet_selection *selection);

@@ -3,6 +3,7 @@
 #include "backend.h"
 #include "base/embedded.h"
 #include "base/files.h"
+#include "script/script.h"
 #include "select/assign.h"
 #include "select/options.h"
 
@@ -23,7 +24,8 @@ static const vet_option own_options[] = {
 static const char *const case_keys[] = {"size", "variant", "runs", "threshold", "backend"};
 
 typedef struct {
-    const char *machine;
+    const char *path, *machine;
+    bool scouting; // it only loads the scripts, which keys on earlier lines may be about
     char *rest; // of the text
     int line;
     bool failed;
@@ -43,21 +45,35 @@ static void to_lower(char *text) {
         *text = (char)tolower((unsigned char)*text);
 }
 
+// A script's path keeps its letter case, and may have spaces.
+static size_t name_length(const char *text) {
+    for (const char *at = text; (at = strcasestr(at, ".lua")); at++)
+        if (!at[4] || isspace((unsigned char)at[4]))
+            return (size_t)(at + 4 - text);
+    return strcspn(text, " \t");
+}
+
+static const vet_case *find_case(const parser *state, char *word) {
+    if (!vet_script_is_path(word))
+        to_lower(word);
+    return vet_script_or_case(word, state->path, state->error);
+}
+
 // What follows the name tells two sections of a case apart.
 static bool begin_case(parser *state, char *name) {
-    to_lower(name);
+    char *word = name + name_length(name);
+    to_lower(strcasestr(name, ".lua") ? word : name);
     if (json_object_get(state->headers, name))
         return vet_fail(
             state->error,
             "[case %.60s] is there twice; join the two, or add a word after the name to run both",
             name);
     json_object_set_new(state->headers, name, json_true());
-    char *word = name + strcspn(name, " \t");
     if (*word)
         *word++ = '\0';
     if (json_array_size(state->entries) == MAX_ENTRIES)
         return vet_fail(state->error, "a suite has at most %d [case] sections", MAX_ENTRIES);
-    if (!(state->of = vet_case_find(name, state->error)))
+    if (!(state->of = find_case(state, name)))
         return false;
     for (const vet_case *const *other = vet_cases; *other; other++)
         if (*other != state->of && vet_same((*other)->name, vet_trim(word)))
@@ -169,19 +185,20 @@ static bool refuse_doubtful_comma(const vet_case *of, const char *key, const cha
 
 // For the value of `set`: [CASE.]NAME=VALUE.
 static bool check_assignment(const char *text, vet_error *error) {
+    const vet_case *const *cases = vet_cases_known();
     size_t count = 0;
-    while (vet_cases[count])
+    while (cases[count])
         count++;
-    if (!vet_assignment_check(text, vet_cases, count, error))
+    if (!vet_assignment_check(text, cases, count, error))
         return false;
     char *key = vet_format("%.*s", (int)strcspn(text, "="), text);
-    char *dot = strchr(key, '.');
+    char *dot = strrchr(key, '.');
     if (dot)
         *dot = '\0';
     bool ok = true;
     for (size_t i = 0; ok && i < count; i++)
-        if (!dot || vet_same(key, vet_cases[i]->name))
-            ok = refuse_doubtful_comma(vet_cases[i], vet_trim(dot ? dot + 1 : key),
+        if (!dot || vet_same(key, cases[i]->name))
+            ok = refuse_doubtful_comma(cases[i], vet_trim(dot ? dot + 1 : key),
                                        strchr(text, '=') + 1, error);
     free(key);
     return ok;
@@ -219,15 +236,28 @@ static bool store_parameter(parser *state, const vet_case *of, const char *key, 
     return ok;
 }
 
+// Each item becomes the name of its case.
+static bool find_cases(const parser *state, const json_t *list, size_t first) {
+    bool ok = true;
+    for (size_t i = first; ok && i < json_array_size(list); i++) {
+        json_t *item = json_array_get(list, i);
+        char *word = vet_format("%s", json_string_value(item));
+        bool all = strcasecmp(word, "all") == 0;
+        const vet_case *of = all ? NULL : find_case(state, word);
+        ok = all || of;
+        json_string_set(item, of ? of->name : "all");
+        free(word);
+    }
+    return ok;
+}
+
 // Names that can be wrong by themselves are refused here, where their line is known.
 static bool check_names(parser *state, const vet_case *of, const char *key, const json_t *value) {
     if (vet_same(key, "set"))
-        return check_assignment(
+        return state->scouting || check_assignment(
             json_string_value(json_array_get(value, json_array_size(value) - 1)), state->error);
     VET_JSON_EACH (item, value)
-        if ((vet_same(key, "cases") && !vet_same(json_string_value(item), "all") &&
-             !vet_case_find(json_string_value(item), state->error)) ||
-            (vet_same(key, "backend") && !vet_backend_find(json_string_value(item), state->error)))
+        if (vet_same(key, "backend") && !vet_backend_find(json_string_value(item), state->error))
             return false;
     return !of || !vet_same(key, "variant") ||
            vet_variant_check(json_string_value(value), &of, 1, state->error);
@@ -240,7 +270,9 @@ static bool store_key(parser *state, char *key, char *value) {
         return vet_fail(state->error, "'%.40s' stands before any section; begin with [suite]", key);
     bool again = json_object_get(state->seen, key);
     json_object_set_new(state->seen, key, json_true());
-    char *dot = of ? NULL : strchr(key, '.');
+    char *dot = of ? NULL : strrchr(key, '.');
+    if (dot && state->scouting)
+        return true;
     if (dot) {
         *dot = '\0';
         if (!(of = vet_case_find(key, state->error)))
@@ -254,12 +286,15 @@ static bool store_key(parser *state, char *key, char *value) {
     if (again &&
         !(option && (option->kind == VET_OPTION_LIST || option->kind == VET_OPTION_REPEATED)))
         return vet_fail(state->error, "%s is set twice in this section", key);
-    if (vet_has_word("cases size variant backend", key))
+    if (vet_has_word("size variant backend", key))
         to_lower(value);
     if (!option)
         return of ? store_parameter(state, of, key, value, into) : unknown_key(state, NULL, key);
+    size_t listed = json_array_size(json_object_get(into, key));
     bool stored = vet_same(key, "exclude") ? store_exclusions(option, value, into, state->error)
                                            : vet_option_store(option, value, into, state->error);
+    if (stored && vet_same(key, "cases"))
+        stored = find_cases(state, json_object_get(into, key), listed);
     if (stored && check_names(state, of, key, json_object_get(into, key)))
         return true;
     vet_error_prefix(state->error, "%s", key);
@@ -318,9 +353,9 @@ static json_t *assemble(const parser *state) {
     overlay(options, state->general);
     overlay(options, state->local);
     VET_JSON_EACH (name, json_object_get(options, "cases"))
-        for (const vet_case *const *of = vet_cases; *of; of++)
+        for (const vet_case *const *of = vet_cases_known(); *of; of++)
             if (vet_same(json_string_value(name), (*of)->name) ||
-                vet_same(json_string_value(name), "all"))
+                (vet_same(json_string_value(name), "all") && !(*of)->script))
                 add_case(state, entries, (*of)->name);
     VET_JSON_EACH (section, state->entries)
         if (!json_object_get(state->local, "cases"))
@@ -357,11 +392,10 @@ static char *load(const char *name, vet_error *error) {
     return NULL;
 }
 
-json_t *vet_suite_read(const char *name, const char *machine, vet_error *error) {
-    char *text = load(name, error);
-    if (!text)
-        return NULL;
-    parser state = {machine,
+static json_t *parse(const char *name, const char *content, const char *machine, bool scouting,
+                     vet_error *error) {
+    char *text = vet_format("%s", content);
+    parser state = {name, machine, scouting,
                     text,
                     .error = error,
                     .general = json_object(),
@@ -390,6 +424,15 @@ json_t *vet_suite_read(const char *name, const char *machine, vet_error *error) 
                       state.scratch, state.seen,  state.headers};
     for (size_t i = 0; i < VET_COUNT(made); i++)
         json_decref(made[i]);
+    free(text);
+    return suite;
+}
+
+json_t *vet_suite_read(const char *name, const char *machine, vet_error *error) {
+    char *text = load(name, error);
+    json_t *scouted = text ? parse(name, text, machine, true, error) : NULL;
+    json_t *suite = scouted ? parse(name, text, machine, false, error) : NULL;
+    json_decref(scouted);
     free(text);
     return suite;
 }

@@ -4,6 +4,7 @@
 #include "report/progress.h"
 #include "results/metrics.h"
 #include "results/result.h"
+#include "script/script.h"
 #include "supervise/interrupt.h"
 #include "supervise/lock.h"
 #include "supervise/request.h"
@@ -105,6 +106,19 @@ static void show_phase(void *user, vet_phase phase) {
                  vet_phase_names[phase]);
 }
 
+// Each of a script's files is written by the first result that names it and is not wrong.
+static void ask_to_save(const campaign *state, const vet_job *job, json_t *entry) {
+    vet_script_facts facts = vet_script_describe(&job->settings);
+    for (const char *const *path = facts.saves; *path; path++) {
+        bool saved = false;
+        for (size_t i = 0; i < state->selection->jobs.count; i++)
+            saved |= runs_done(&state->progress[i]) > 0 &&
+                     vet_json_has_text(json_object_get(state->progress[i].result, "saved"), *path);
+        if (!saved)
+            json_array_append_new(vet_json_array_at(entry, "save"), vet_json_string(*path));
+    }
+}
+
 static json_t *make_request(const campaign *state, size_t index) {
     const vet_job *job = &state->selection->jobs.items[index];
     const json_t *options = state->selection->options;
@@ -112,6 +126,8 @@ static json_t *make_request(const campaign *state, size_t index) {
     json_t *entry = vet_request_add(request, job);
     json_object_set_new(request, "tell_libraries", json_true());
     vet_json_set_known_text(entry, "fault", vet_json_text(options, "inject"));
+    if (!json_object_get(options, "inject"))
+        ask_to_save(state, job, entry);
     if (json_object_get(options, "images")) {
         char *name = vet_result_file_stem(job->head);
         char *path = vet_format("%s/%s", vet_json_text(options, "images"), name);
@@ -193,6 +209,11 @@ static bool run_once(campaign *state, size_t index, vet_error *error) {
     if (!outcome)
         return vet_interrupted();
 
+    if (vet_json_flag(outcome, "mistake")) {
+        vet_fail(error, "%s", vet_json_text(outcome, "reason"));
+        json_decref(outcome);
+        return false;
+    }
     state->done_runs++;
     if (json_object_get(outcome, "image_error"))
         vet_lack(&state->image_error, "%s", vet_json_text(outcome, "image_error"));
@@ -211,6 +232,8 @@ static bool run_once(campaign *state, size_t index, vet_error *error) {
             vet_result_pass(progress->result, job->settings.of->work(&job->settings),
                             job->settings.of->unit);
             vet_result_add_metrics(progress->result, &job->settings, job->device);
+            if (job->unchecked)
+                vet_result_leave_unchecked(progress->result, job->unchecked);
         }
     } else {
         state->all_runs -= job->runs - VET_MIN(runs_done(progress) + 1, job->runs);

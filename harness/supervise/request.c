@@ -1,5 +1,6 @@
 #include "supervise/request.h"
 
+#include "script/script.h"
 #include "select/options.h"
 
 json_t *vet_request_create(const char *task, const vet_selection *selection, const vet_job *job) {
@@ -17,6 +18,16 @@ json_t *vet_request_add(json_t *request, const vet_job *job) {
     json_t *entry = json_pack("{s:s, s:o, s:I, s:s}", "case", job->settings.of->name, "params",
                               vet_settings_to_json(&job->settings), "seed",
                               (json_int_t)job->settings.seed, "variant", job->variant->name);
+    if (job->settings.of->script) {
+        vet_json_set_text(entry, "case", vet_script_operand(job->settings.of));
+        vet_json_set_text(entry, "script_hash", vet_script_describe(&job->settings).hash);
+    }
+    if (job->referee) {
+        json_t *changes = json_pack("{s:s, s:O, s:O}", "task", "referee", "target",
+                                    job->referee->target, "device", job->referee->device);
+        vet_request_add(changes, job->referee);
+        json_object_set_new(entry, "referee", changes);
+    }
     json_array_append_new(vet_json_array_at(request, "jobs"), entry);
     return entry;
 }

@@ -29,7 +29,7 @@ static void set_environment(const vet_child *child) {
         setenv(name, json_string_value(value), 1);
 }
 
-// The supervisor has one thread, so anything may be called between fork and exec.
+// Only one thread ever changes the environment, and the C library keeps malloc usable after a fork.
 static _Noreturn void become_worker(const vet_child *child, pid_t parent, int request, int output,
                                     int messages) {
     // In its own group Ctrl-C does not reach it, and what it starts can be killed with it.

@@ -2,7 +2,6 @@
 
 #include "base/clock.h"
 #include "case/settings.h"
-#include "measure/probe.h"
 #include "worker/worker.h"
 
 // The position of a simulation's `steps` among its parameters, or -1.
@@ -11,16 +10,6 @@ static int find_steps(const vet_case *of) {
         if (vet_same(of->params[i].name, "steps"))
             return (int)i;
     return -1;
-}
-
-static bool prepare(vet_execution *execution, vet_error *error) {
-    vet_storage *storage = &execution->storage;
-    double upload_s;
-    vet_forecast forecast;
-    return vet_execution_compile(execution, error) && vet_storage_allocate(storage, error) &&
-           vet_storage_upload(storage, &upload_s, error) &&
-           vet_probe(execution, &forecast, error) && vet_storage_restore(storage, error) &&
-           vet_execution_schedule(execution, error);
 }
 
 static bool save(const vet_answer *answer, const char *stem, uint32_t step, vet_error *error) {
@@ -38,7 +27,7 @@ static bool film(vet_execution *execution, const json_t *job, uint32_t steps, do
                  vet_error *error) {
     uint32_t stride = (uint32_t)vet_json_real(job, "frames");
     vet_worker_enter(VET_PHASE_COMPUTE);
-    bool ok = prepare(execution, error);
+    bool ok = vet_worker_set_up(execution, error);
     for (uint32_t step = stride; ok && step <= steps; step += stride) {
         vet_elapsed elapsed;
         vet_answer answer = {execution->storage.settings};

@@ -6,6 +6,10 @@
 // - enumerate: given `backend`, it sends {targets, why_none}.
 // - run: for each of `jobs`, {case, params, seed, variant, fault, image}, it sends an outcome,
 //   {status, reason, check, run}.
+//   A script's job has its path as `case`, and `script_hash`, `save` and `referee`. An outcome with
+//   `mistake` ends the run.
+// - referee: it runs its one job once, and leaves the answer in the reference. A worker starts it,
+//   with its own request updated by a job's `referee`.
 // - conform: the same for jobs of {test, apart, fault}.
 // - stress: it sends reports, then one outcome.
 //

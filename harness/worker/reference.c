@@ -1,6 +1,6 @@
 #include "worker/reference.h"
 
-#include "case/settings.h"
+#include "script/script.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -21,19 +21,34 @@ static bool map(vet_reference *reference, int protection, int flags, int descrip
                                        reference->bytes, strerror(errno));
 }
 
-static bool compute(vet_reference *reference, int descriptor, vet_error *error) {
+static bool compute(vet_reference *reference, const vet_answer *adopted, int descriptor, vet_error *error) {
     if (descriptor >= 0 && ftruncate(descriptor, (off_t)reference->bytes) != 0)
         descriptor = -1; // a limit on the size of files; this worker does without sharing
     int flags = descriptor < 0 ? MAP_PRIVATE | MAP_ANONYMOUS : MAP_SHARED;
     if (!map(reference, PROT_READ | PROT_WRITE, flags, descriptor, error) ||
         !reference->settings.of->reference(&reference->settings, reference->data, error))
         return false;
+    if (adopted)
+        vet_script_adopt(adopted, reference->data);
     if (descriptor < 0)
         return true;
     // The seal needs every writable mapping gone. Without it the next worker computes again.
     vet_reference_clear(reference);
     fcntl(descriptor, F_ADD_SEALS, F_SEAL_WRITE);
     return map(reference, PROT_READ, MAP_PRIVATE, descriptor, error);
+}
+
+bool vet_reference_is_sealed(int descriptor) {
+    int seals = descriptor < 0 ? 0 : fcntl(descriptor, F_GET_SEALS);
+    return seals > 0 && (seals & F_SEAL_WRITE);
+}
+
+bool vet_reference_give(const vet_answer *answer, int descriptor, vet_error *error) {
+    const vet_settings *settings = answer->settings;
+    vet_reference reference = {*settings, .bytes = settings->of->reference_bytes(settings)};
+    bool ok = compute(&reference, answer, descriptor, error);
+    vet_reference_clear(&reference);
+    return ok;
 }
 
 bool vet_reference_get(vet_reference *reference, const vet_settings *settings, int descriptor,
@@ -44,10 +59,9 @@ bool vet_reference_get(vet_reference *reference, const vet_settings *settings, i
     if (!settings->of->reference)
         return true;
     *reference = (vet_reference){*settings, .bytes = settings->of->reference_bytes(settings)};
-    int seals = descriptor < 0 ? 0 : fcntl(descriptor, F_GET_SEALS);
-    bool ok = seals > 0 && (seals & F_SEAL_WRITE)
+    bool ok = vet_reference_is_sealed(descriptor)
                   ? map(reference, PROT_READ, MAP_PRIVATE, descriptor, error)
-                  : compute(reference, descriptor, error);
+                  : compute(reference, NULL, descriptor, error);
     if (!ok)
         vet_reference_clear(reference);
     return ok;

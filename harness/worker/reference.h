@@ -15,4 +15,11 @@ typedef struct {
 // none. `descriptor` is the memfd, or -1 for private memory.
 bool vet_reference_get(vet_reference *reference, const vet_settings *settings, int descriptor,
                        vet_error *error);
+
+// Whether a memfd holds a whole reference.
+bool vet_reference_is_sealed(int descriptor);
+
+// Computes a script's reference into a memfd, with a referee's answer for what is held to that.
+bool vet_reference_give(const vet_answer *answer, int descriptor, vet_error *error);
+
 void vet_reference_clear(vet_reference *reference);

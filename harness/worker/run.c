@@ -5,10 +5,11 @@
 #include "check/check.h"
 #include "debug.h"
 #include "measure/energy.h"
+#include "script/script.h"
 #include "worker/frames.h"
 #include "worker/libraries.h"
 #include "worker/protocol.h"
-#include "worker/reference.h"
+#include "worker/referee.h"
 
 typedef struct {
     const json_t *request, *job;
@@ -39,7 +40,7 @@ static bool get_reference(void *user, const void **reference, vet_error *error) 
     job_state *state = user;
     int descriptor =
         vet_json_flag(state->request, "shared_reference") ? VET_REFERENCE_DESCRIPTOR : -1;
-    bool ok = vet_reference_get(&state->reference, &state->settings, descriptor, error);
+    bool ok = vet_referee_consult(state->request, state->job, &state->reference, &state->settings, descriptor, error);
     *reference = state->reference.data;
     return ok;
 }
@@ -55,8 +56,7 @@ static bool save(job_state *state, const vet_picture *picture, const char *suffi
 }
 
 // A picture that cannot be written is no fault of the driver, and leaves the verdict alone.
-static void on_answer(void *user, const vet_answer *answer, const uint8_t *marks) {
-    job_state *state = user;
+static void draw(job_state *state, const vet_answer *answer, const uint8_t *marks) {
     const vet_case *of = state->settings.of;
     vet_picture picture = {0};
     vet_picture difference = {0};
@@ -70,6 +70,20 @@ static void on_answer(void *user, const vet_answer *answer, const uint8_t *marks
         vet_json_set_text(state->outcome, "image_error", error.text);
     free(picture.pixels);
     free(difference.pixels);
+}
+
+static void on_answer(void *user, const vet_answer *answer, const uint8_t *marks) {
+    job_state *state = user;
+    json_t *paths = json_object_get(state->job, "save");
+    vet_error error;
+    if (json_object_get(state->job, "image"))
+        draw(state, answer, marks);
+    if (!paths || marks)
+        return;
+    if (vet_script_save(answer, paths, &error))
+        json_object_set(state->outcome, "saved", paths);
+    else
+        vet_json_set_text(state->outcome, "image_error", error.text);
 }
 
 // Digits past the sixth are noise, and would double the size of a result file.
@@ -115,7 +129,7 @@ static bool measure(job_state *state, vet_fault fault, double timeout_s, vet_err
         .get_reference = get_reference,
         .on_phase = on_phase,
         .on_sampling = on_sampling,
-        .on_answer = json_object_get(state->job, "image") ? on_answer : NULL,
+        .on_answer = json_object_get(state->job, "image") || json_object_get(state->job, "save") ? on_answer : NULL,
     };
     vet_execution execution;
     vet_execution_init(&execution, &state->session, &state->settings, &state->plan, fault);
@@ -153,9 +167,10 @@ static void run_job(job_state *state) {
     vet_error error;
     vet_fault fault = {0};
     const char *fault_name = vet_json_text(state->job, "fault");
+    bool prepared = vet_worker_prepare(state->request, state->job, &error);
     double start_s = vet_clock_s();
     state->outcome = json_object();
-    if ((state->session.context || vet_worker_open(state->request, &state->session, &error)) &&
+    if (prepared && (state->session.context || vet_worker_open(state->request, &state->session, &error)) &&
         vet_worker_plan(state->job, &state->session.caps, &state->settings, &state->plan, &error) &&
         (!*fault_name || (vet_fault_parse(fault_name, &fault, &error) &&
                           vet_fault_applies(fault, &state->plan, &error))))

@@ -9,7 +9,7 @@
 #include "measure/probe.h"
 #include "plan/fit.h"
 #include "sensors/sensors.h"
-#include "worker/reference.h"
+#include "worker/referee.h"
 
 enum { MOST_TIMES = 4096 };
 static const double beat_s = 0.05;
@@ -23,6 +23,7 @@ typedef struct {
 
 typedef struct {
     VET_LIST(instance *) instances;
+    const json_t *job;
     vet_reference reference;
     double weight, spent_s;
     size_t samples;
@@ -30,6 +31,7 @@ typedef struct {
 } workload;
 
 typedef struct {
+    const json_t *request;
     vet_session session;
     vet_fault fault;
     VET_LIST(workload) workloads;
@@ -63,7 +65,8 @@ static bool add_instance(burn *state, workload *load, const json_t *job) {
     bool ok = vet_worker_plan(job, &state->session.caps, &copy->settings, &copy->plan, error);
     if (ok) {
         vet_error inapplicable;
-        copy->settings.seed += load->instances.count;
+        // A script's reference is too slow to compute for each copy.
+        copy->settings.seed += copy->settings.of->script ? 0 : load->instances.count;
         vet_execution_init(execution, &state->session, &copy->settings, &copy->plan,
                            vet_fault_applies(state->fault, &copy->plan, &inapplicable)
                                ? state->fault
@@ -89,9 +92,12 @@ static bool add_instance(burn *state, workload *load, const json_t *job) {
 
 static bool prepare(burn *state, const json_t *request) {
     const json_t *jobs = json_object_get(request, "jobs");
+    VET_JSON_EACH (job, jobs)
+        if (!vet_worker_prepare(request, job, &state->error))
+            return false;
     vet_worker_enter(VET_PHASE_ALLOCATE);
     VET_JSON_EACH (job, jobs) {
-        VET_APPEND(state->workloads, (workload){.weight = vet_json_real(job, "weight")});
+        VET_APPEND(state->workloads, (workload){.job = job, .weight = vet_json_real(job, "weight")});
         if (!add_instance(state, &state->workloads.items[job_index], job))
             return false;
     }
@@ -120,7 +126,7 @@ static bool judge(burn *state, workload *load, instance *copy, vet_answer *answe
     if (digest == copy->right_digest)
         return true;
     vet_worker_enter(VET_PHASE_CHECK);
-    if (!vet_reference_get(&load->reference, &copy->settings, -1, &state->error))
+    if (!vet_referee_consult(state->request, load->job, &load->reference, &copy->settings, -1, &state->error))
         return false;
     answer->reference = load->reference.data;
     vet_tally tally = vet_check_answer(answer, copy->plan.checked, NULL);
@@ -219,7 +225,7 @@ static bool burn_in(burn *state, const json_t *request) {
 }
 
 void vet_worker_stress(const json_t *request) {
-    burn state = {0};
+    burn state = {request};
     const char *fault = vet_json_text(request, "inject");
     bool ok = (!*fault || vet_fault_parse(fault, &state.fault, &state.error)) &&
               vet_worker_open(request, &state.session, &state.error) && prepare(&state, request) &&

@@ -3,6 +3,8 @@
 #include "base/files.h"
 #include "case/settings.h"
 #include "discovery/target_json.h"
+#include "measure/probe.h"
+#include "script/script.h"
 #include "worker/protocol.h"
 
 #include <fcntl.h>
@@ -29,6 +31,8 @@ json_t *vet_worker_failure(const vet_error *error) {
     json_t *outcome = json_pack("{s:s}", "status", error->unavailable ? "skip" : "error");
     vet_error trimmed = *error;
     vet_json_set_text(outcome, "reason", vet_trim(trimmed.text));
+    if (error->mistake)
+        json_object_set_new(outcome, "mistake", json_true());
     if (!error->unavailable)
         vet_json_set_text(outcome, "phase", vet_phase_names[current_phase]);
     return outcome;
@@ -49,16 +53,44 @@ bool vet_worker_open(const json_t *request, vet_session *session, vet_error *err
     return false;
 }
 
-bool vet_worker_plan(const json_t *job, const vet_caps *caps, vet_settings *settings,
-                     vet_plan *plan, vet_error *error) {
-    *plan = (vet_plan){0};
-    const vet_case *of = vet_case_find(vet_json_text(job, "case"), error);
+static bool read_settings(const json_t *job, vet_settings *settings, vet_error *error) {
+    const vet_case *of = vet_script_or_case(vet_json_text(job, "case"), NULL, error);
     if (!of)
         return false;
     *settings = vet_settings_default(of, VET_SMALL, (uint64_t)vet_json_real(job, "seed"));
-    return vet_settings_from_json(settings, json_object_get(job, "params"), error) &&
-           vet_variant_plan(vet_case_variant(of, vet_json_text(job, "variant")), settings, caps,
-                            plan, error);
+    return vet_settings_from_json(settings, json_object_get(job, "params"), error);
+}
+
+bool vet_worker_prepare(const json_t *request, const json_t *job, vet_error *error) {
+    if (!json_object_get(job, "script_hash"))
+        return true;
+    vet_worker_enter(VET_PHASE_REFERENCE);
+    vet_settings settings;
+    if (read_settings(job, &settings, error) &&
+        vet_json_is(job, "script_hash", vet_script_describe(&settings).hash))
+        return vet_script_prepare(&settings, vet_json_real(request, "timeout_s"), error);
+    vet_fail(error, "%s or a file that it reads has changed during the run; run it again",
+             vet_json_text(job, "case"));
+    error->mistake = true;
+    return false;
+}
+
+bool vet_worker_plan(const json_t *job, const vet_caps *caps, vet_settings *settings,
+                     vet_plan *plan, vet_error *error) {
+    *plan = (vet_plan){0};
+    return read_settings(job, settings, error) &&
+           vet_variant_plan(vet_case_variant(settings->of, vet_json_text(job, "variant")), settings,
+                            caps, plan, error);
+}
+
+bool vet_worker_set_up(vet_execution *execution, vet_error *error) {
+    vet_storage *storage = &execution->storage;
+    double upload_s;
+    vet_forecast forecast;
+    return vet_execution_compile(execution, error) && vet_storage_allocate(storage, error) &&
+           vet_storage_upload(storage, &upload_s, error) &&
+           vet_probe(execution, &forecast, error) && vet_storage_restore(storage, error) &&
+           vet_execution_schedule(execution, error);
 }
 
 static void enumerate(const json_t *request) {
@@ -89,6 +121,8 @@ int vet_worker_main(void) {
         enumerate(request);
     else if (vet_json_is(request, "task", "conform"))
         vet_worker_conform(request);
+    else if (vet_json_is(request, "task", "referee"))
+        vet_worker_referee(request);
     else if (vet_json_is(request, "task", "stress"))
         vet_worker_stress(request);
     else
