@@ -50,6 +50,8 @@ sources += files(
   'cli/export.c',
   'cli/history.c',
   'cli/list.c',
+  'cli/new.c',
+  'cli/pixel.c',
   'cli/planned.c',
   'cli/recorded.c',
   'cli/report.c',
@@ -98,6 +100,7 @@ sources += files(
   'report/devices.c',
   'report/matrix.c',
   'report/metrics.c',
+  'report/pixels.c',
   'report/progress.c',
   'report/results.c',
   'report/selftest.c',
@@ -160,7 +163,7 @@ sources += files(
   'worker/worker.c',
 )
 
-embedded += files('page/page.css', 'page/sort.js')
+embedded += files('page/page.css', 'page/sort.js', 'script/new.lua', 'script/pixel.lua')
 
 version_header = vcs_tag(
   command: ['git', 'describe', '--always', '--dirty', '--abbrev=12'],

@@ -35,6 +35,9 @@ static json_t *add_entry(comparison *state, const vet_pair *pair) {
     vet_json_copy_key(entry, result, "target");
     if (pair->base.result && !vet_result_same(pair->base.result, result))
         vet_json_set_text(entry, "base_target", vet_json_text(pair->base.result, "target"));
+    if (vet_json_is(pair->base.result, "status", "unchecked") ||
+        vet_json_is(result, "status", "unchecked"))
+        json_object_set_new(entry, "unchecked", json_true());
     json_object_set_new(entry, "gates", json_true());
     json_array_append_new(state->entries, entry);
     return entry;
@@ -132,6 +135,9 @@ static void judge_statuses(const vet_pair *pair, json_t *entry) {
         set_verdict(entry,
                     ran && !failed && !vet_json_flag(new, "expected") ? "vanished" : "skipped",
                     NULL, status_and_reason(new));
+    else if (failed && vet_json_is(new, "status", "unchecked") &&
+             vet_json_is(base, "status", "wrong"))
+        set_verdict(entry, "undecided", NULL, vet_format("it was wrong, and is no longer checked"));
     else if (failed)
         set_verdict(entry, "fixed", NULL, vet_format("it was %s", vet_json_text(base, "status")));
     else if (!base && !vet_json_flag(pair->base.document, "complete"))

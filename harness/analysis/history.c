@@ -119,6 +119,8 @@ static bool read_file(history *state, file_note *file, vet_error *error) {
         if (!json_object_get(result, "runs"))
             continue;
         series *into = series_for(state, machine, result);
+        if (vet_json_is(result, "status", "unchecked"))
+            json_object_set_new(into->head, "unchecked", json_true());
         VET_APPEND(into->points, (point){file, vet_json_real(result, key)});
         if (file->time_s < into->threshold_time_s)
             continue;

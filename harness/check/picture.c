@@ -2,8 +2,13 @@
 
 #include "base/alloc.h"
 
+#include <errno.h>
+#include <fcntl.h>
 #include <math.h>
 #include <png.h>
+#include <string.h>
+#include <sys/stat.h>
+#include <unistd.h>
 
 enum { MAX_SIDE = 1000000 }; // libpng's limit
 
@@ -61,4 +66,35 @@ bool vet_picture_write(const vet_picture *picture, const char *path, vet_error *
     };
     return png_image_write_to_file(&image, path, 0, picture->pixels, 0, NULL) ||
            vet_fail(error, "cannot write %s: %s", path, image.message);
+}
+
+static FILE *open_plain(const char *path, vet_error *error) {
+    int descriptor = open(path, O_RDONLY | O_CLOEXEC | O_NOFOLLOW | O_NONBLOCK);
+    struct stat status;
+    bool plain = descriptor >= 0 && fstat(descriptor, &status) == 0 && S_ISREG(status.st_mode);
+    FILE *file = plain ? fdopen(descriptor, "rb") : NULL;
+    if (!file)
+        vet_fail(error, "%s",
+                 descriptor < 0 && errno != ELOOP ? strerror(errno) : "it is not a plain file");
+    if (!file && descriptor >= 0)
+        close(descriptor);
+    return file;
+}
+
+bool vet_picture_read(vet_picture *picture, const char *path, vet_error *error) {
+    FILE *file = open_plain(path, error);
+    if (!file)
+        return false;
+    png_image image = {.version = PNG_IMAGE_VERSION};
+    bool ok = png_image_begin_read_from_stdio(&image, file) || vet_fail(error, "%s", image.message);
+    image.format = PNG_FORMAT_RGB;
+    ok = ok &&
+         ((size_t)image.width * image.height <= VET_MAX_PICTURE_PIXELS ||
+          vet_fail(error, "it is larger than the limit of %d pixels", VET_MAX_PICTURE_PIXELS)) &&
+         vet_picture_create(picture, image.width, image.height, error) &&
+         (png_image_finish_read(&image, NULL, picture->pixels, 0, NULL) ||
+          vet_fail(error, "%s", image.message));
+    png_image_free(&image);
+    fclose(file);
+    return ok;
 }

@@ -4,6 +4,8 @@
 #include "base/error.h"
 #include "plan/type.h"
 
+enum { VET_MAX_PICTURE_PIXELS = 1 << 26 }; // of one that is read
+
 // Row 0 is the top. `pixels` is released with free.
 typedef struct {
     uint32_t width, height;
@@ -13,7 +15,8 @@ typedef struct {
 // Makes a black one.
 bool vet_picture_create(vet_picture *picture, uint32_t width, uint32_t height, vet_error *error);
 
-// The same with a pixel for each element of a shape: a list as a square, and slices one under another.
+// The same with a pixel for each element of a shape: a list as a square, and slices one under
+// another.
 bool vet_picture_create_for(vet_picture *picture, vet_shape shape, vet_error *error);
 
 // The byte for a channel from 0 to 1.
@@ -27,3 +30,6 @@ bool vet_picture_of_marks(vet_picture *picture, const uint8_t *marks, vet_shape 
                           const vet_picture *under, vet_error *error);
 
 bool vet_picture_write(const vet_picture *picture, const char *path, vet_error *error);
+
+// Takes only a plain file, and no link to one. The error does not name it.
+bool vet_picture_read(vet_picture *picture, const char *path, vet_error *error);

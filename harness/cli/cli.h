@@ -30,6 +30,7 @@ extern const vet_cli_command vet_command_devices, vet_command_list, vet_command_
 extern const vet_cli_command vet_command_ab, vet_command_compare, vet_command_export,
     vet_command_history;
 extern const vet_cli_command vet_command_chart, vet_command_report;
+extern const vet_cli_command vet_command_new, vet_command_pixel;
 
 extern const vet_option vet_format_options[];
 extern const vet_option vet_debug_options[];

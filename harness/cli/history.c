@@ -57,8 +57,9 @@ static void print_history(const json_t *history, bool times) {
     double series = -1;
     VET_JSON_EACH (change, changes) {
         if (times && vet_json_real(change, "series") != series)
-            vet_table_line(&table, VET_BOLD, "%s on %s of %s", vet_json_text(change, "name"),
-                           vet_json_text(change, "target"), vet_json_text(change, "machine"));
+            vet_table_line(&table, VET_BOLD, "%s on %s of %s%s", vet_json_text(change, "name"),
+                           vet_json_text(change, "target"), vet_json_text(change, "machine"),
+                           vet_json_flag(change, "unchecked") ? ", unchecked" : "");
         series = vet_json_real(change, "series");
         add_change(&table, change, times);
     }

@@ -81,7 +81,8 @@ static void print_param(const vet_param *param) {
             vet_text_add(&text, "%s %s %s", size ? "," : ";", vet_size_names[size],
                          vet_label_exact(value).text);
     }
-    vet_print_wrapped(4, 13, "%-12s %s%s(%s)", param->name, param->help, *param->help ? " " : "", text.data);
+    vet_print_wrapped(4, 13, "%-12s %s%s(%s)", param->name, param->help, *param->help ? " " : "",
+                      text.data);
     free(usual);
     free(text.data);
 }
@@ -97,7 +98,8 @@ static void print_case(const vet_case *of) {
     for (size_t i = 0; i < vet_case_param_count(of); i++)
         own_group |= vet_same(of->params[i].name, "group");
     if (!own_group)
-        puts("    group        invocations along x in a kernel's group; group_y is the same along y");
+        puts("    group        invocations along x in a kernel's group; group_y is the same along "
+             "y");
 }
 
 static void print_overview(const json_t *listing) {

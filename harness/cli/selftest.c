@@ -94,7 +94,8 @@ static json_t *plan_benchmarks(const vet_selection *selection, const json_t *tar
             continue;
         if (job->unchecked) {
             vet_notice("%s on %s is left out, as it is unchecked: %s",
-                       vet_json_text(job->head, "name"), vet_json_text(target, "id"), job->unchecked);
+                       vet_json_text(job->head, "name"), vet_json_text(target, "id"),
+                       job->unchecked);
             continue;
         }
         request = request ? request : vet_request_create("run", selection, job);

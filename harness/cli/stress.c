@@ -237,7 +237,9 @@ static vet_exit stress(const vet_selection *selection, const json_t *given) {
     bool ok =
         all.count > 0
             ? burn_all(selection, all, vet_wants_json(given), &error)
-            : vet_lack(&error, "no chosen target can run and check the workloads; a smaller --size may fit");
+            : vet_lack(
+                  &error,
+                  "no chosen target can run and check the workloads; a smaller --size may fit");
     vet_exit status = !ok ? vet_cli_refuse(&error) : absent ? VET_EXIT_UNAVAILABLE : VET_EXIT_PASS;
     if (ok && vet_wants_json(given))
         vet_json_print(document);

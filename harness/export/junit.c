@@ -10,10 +10,11 @@ static const char *const elements[ENDINGS] = {NULL, "failure", "error", "skipped
 static ending ending_of(const json_t *result) {
     const char *status = vet_json_text(result, "status");
     bool finding = vet_status_is_finding(status);
-    return vet_same(status, "skip") || (finding && vet_json_flag(result, "expected")) ? SKIPPED
-           : vet_same(status, "wrong")                                                ? FAILURE
-           : finding                                                                  ? ERROR
-                                                                                      : PASSED;
+    return vet_has_word("skip unchecked", status) || (finding && vet_json_flag(result, "expected"))
+               ? SKIPPED
+           : vet_same(status, "wrong") ? FAILURE
+           : finding                   ? ERROR
+                                       : PASSED;
 }
 
 static void add_attribute(vet_text *out, const char *name, const char *value) {
@@ -25,9 +26,12 @@ static void add_attribute(vet_text *out, const char *name, const char *value) {
 static void add_ending(vet_text *out, const json_t *result, ending end) {
     const char *status = vet_json_text(result, "status");
     const char *command = vet_json_text(result, "command");
-    bool expected = end == SKIPPED && !vet_same(status, "skip");
-    char *message =
-        vet_format("%s%s", expected ? "expected: " : "", vet_json_text(result, "reason"));
+    bool expected = end == SKIPPED && vet_status_is_finding(status);
+    char *message = vet_format("%s%s",
+                               expected                        ? "expected: "
+                               : vet_same(status, "unchecked") ? "unchecked: "
+                                                               : "",
+                               vet_json_text(result, "reason"));
     char *body = vet_format("%s%s%s", message, *command ? "\nto see it again: " : "", command);
     vet_text_add(out, "      <%s", elements[end]);
     add_attribute(out, "type", status);

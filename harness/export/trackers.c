@@ -5,8 +5,10 @@
 
 #include <math.h>
 
+// The name is all that every one of these tools shows.
 static json_t *full_name(const json_t *result) {
-    return json_sprintf("%s/%s", vet_json_text(result, "name"), vet_json_text(result, "target"));
+    return json_sprintf("%s/%s%s", vet_json_text(result, "name"), vet_json_text(result, "target"),
+                        vet_json_is(result, "status", "unchecked") ? "/unchecked" : "");
 }
 
 typedef struct {

@@ -34,7 +34,9 @@ static void add_entry(vet_text *out, const json_t *entry) {
     vet_html_seconds(out, entry, "new_s");
     add_percent(out,
                 json_object_get(entry, "ratio") ? 100 * (vet_json_real(entry, "ratio") - 1) : NAN);
-    vet_html(out, "<td class=remarks>%s\n", vet_json_text(entry, "reason"));
+    vet_html(out, "<td class=remarks>%s%s\n",
+             vet_json_flag(entry, "unchecked") ? "Unchecked. " : "",
+             vet_json_text(entry, "reason"));
 }
 
 void vet_page_comparison(vet_text *out, const vet_sources *sources) {

@@ -78,6 +78,8 @@ static void add_remarks(vet_text *out, const json_t *result) {
             vet_html(out, "%s ", flags[i][1]);
     if (*vet_json_text(result, "timer_reason"))
         vet_html(out, "By the host clock: %s. ", vet_json_text(result, "timer_reason"));
+    if (*vet_label_result_error(result).text)
+        vet_html(out, "The largest error is %s. ", vet_label_result_error(result).text);
     if (!vet_page_is_failure(result))
         vet_html(out, "%s", vet_json_text(result, "reason"));
 }

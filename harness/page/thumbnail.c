@@ -3,43 +3,8 @@
 #include "base/alloc.h"
 #include "check/picture.h"
 
-#include <errno.h>
-#include <fcntl.h>
 #include <png.h>
 #include <string.h>
-#include <sys/stat.h>
-#include <unistd.h>
-
-static FILE *open_plain(const char *path, vet_error *error) {
-    int descriptor = open(path, O_RDONLY | O_CLOEXEC | O_NOFOLLOW | O_NONBLOCK);
-    struct stat status;
-    bool plain = descriptor >= 0 && fstat(descriptor, &status) == 0 && S_ISREG(status.st_mode);
-    FILE *file = plain ? fdopen(descriptor, "rb") : NULL;
-    if (!file)
-        vet_fail(error, "%s",
-                 descriptor < 0 && errno != ELOOP ? strerror(errno) : "it is not a plain file");
-    if (!file && descriptor >= 0)
-        close(descriptor);
-    return file;
-}
-
-static bool read_picture(vet_picture *picture, const char *path, vet_error *error) {
-    FILE *file = open_plain(path, error);
-    if (!file)
-        return false;
-    png_image image = {.version = PNG_IMAGE_VERSION};
-    bool ok = png_image_begin_read_from_stdio(&image, file) || vet_fail(error, "%s", image.message);
-    image.format = PNG_FORMAT_RGB;
-    ok = ok &&
-         ((size_t)image.width * image.height <= VET_MAX_PICTURE_PIXELS ||
-          vet_fail(error, "it is larger than the limit of %d pixels", VET_MAX_PICTURE_PIXELS)) &&
-         vet_picture_create(picture, image.width, image.height, error) &&
-         (png_image_finish_read(&image, NULL, picture->pixels, 0, NULL) ||
-          vet_fail(error, "%s", image.message));
-    png_image_free(&image);
-    fclose(file);
-    return ok;
-}
 
 static void shrink_block(const vet_picture *from, size_t left, size_t top, size_t side,
                          bool keep_marks, uint8_t *to) {
@@ -66,7 +31,7 @@ bool vet_thumbnail_make(vet_thumbnail *thumbnail, const char *path, bool keep_ma
     vet_picture full = {0};
     vet_picture small = {0};
     *thumbnail = (vet_thumbnail){0};
-    bool ok = read_picture(&full, path, error);
+    bool ok = vet_picture_read(&full, path, error);
     size_t side = VET_MAX(1, vet_divide_up(VET_MAX(full.width, full.height), VET_THUMBNAIL_SIDE));
     ok = ok && vet_picture_create(&small, (uint32_t)vet_divide_up(full.width, side),
                                   (uint32_t)vet_divide_up(full.height, side), error);

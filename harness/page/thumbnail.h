@@ -1,11 +1,11 @@
 // A PNG file as a small PNG in memory, of which only the pixels come from the file.
 #pragma once
 
-#include "base/error.h"
+#include "check/picture.h"
 
 #include <stddef.h>
 
-enum { VET_THUMBNAIL_SIDE = 640, VET_MAX_PICTURE_PIXELS = 1 << 26 };
+enum { VET_THUMBNAIL_SIDE = 640 };
 
 typedef struct {
     void *png; // the caller frees it

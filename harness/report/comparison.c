@@ -57,7 +57,8 @@ static bool make_row(const json_t *entry, row *out) {
     if (json_object_get(entry, "ratio_low"))
         VET_SET(out->cells[INTERVAL], "%.3f to %.3f", vet_json_real(entry, "ratio_low"),
                 vet_json_real(entry, "ratio_high"));
-    VET_SET(out->cells[VERDICT], "%s%s", verdicts[out->verdict].word, gates ? "" : " (no gate)");
+    VET_SET(out->cells[VERDICT], "%s%s%s", verdicts[out->verdict].word,
+            vet_json_flag(entry, "unchecked") ? ", unchecked" : "", gates ? "" : " (no gate)");
     // The advice says once what too few runs need.
     const char *reason = vet_json_is(entry, "cause", "runs") ? "" : vet_json_text(entry, "reason");
     bool by_host = vet_json_flag(entry, "by_host_clock");

@@ -50,3 +50,17 @@ void vet_report_share_notes(const json_t *results) {
     if (cached)
         vet_print_wrapped(0, 2, "cache: too little data to measure memory by; raise --size or n");
 }
+
+vet_label vet_label_result_error(const json_t *result) {
+    static const char *const measures[][2] = {
+        {"error_ulp", "ulp"}, {"error_relative", "rel"}, {"error_absolute", "abs"}};
+    vet_label label = {""};
+    for (size_t i = 0; i < VET_COUNT(measures); i++) {
+        const json_t *error = json_object_get(json_object_get(result, "check"), measures[i][0]);
+        vet_label before = label;
+        if (json_is_number(error))
+            VET_SET(label.text, "%s%s%.2g %s", before.text, *before.text ? ", " : "",
+                    json_number_value(error), measures[i][1]);
+    }
+    return label;
+}

@@ -14,3 +14,6 @@ void vet_table_share(vet_table *table, const json_t *result);
 
 // Says what the marks in that column mean, of those that occur.
 void vet_report_share_notes(const json_t *results);
+
+// The largest error that a script's check saw, in the measures of its tolerances; or empty.
+vet_label vet_label_result_error(const json_t *result);

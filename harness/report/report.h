@@ -23,6 +23,9 @@ const char *vet_target_label(const json_t *targets, const json_t *target);
 // matrix.c
 void vet_report_conformance(const json_t *document);
 
+// pixels.c
+void vet_report_pixels(const json_t *report);
+
 // selftest.c
 void vet_report_selftest(const json_t *inventory, const json_t *targets, const json_t *report);
 // The trials with a verdict. A NULL target or fault matches any.

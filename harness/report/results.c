@@ -10,6 +10,8 @@ enum { OUTPUT_LINES = 8 };
 typedef struct {
     bool other_variant, throttled, shared;
     json_t *host_clocks; // the reason, by target
+    json_t *lines;       // as keys: why results are unchecked, and what they saved
+    bool errors;         // the present table has a column for them
 } footnotes;
 
 vet_tone vet_status_tone(const char *status) {
@@ -26,7 +28,7 @@ static bool same_row_group(const json_t *a, const json_t *b) {
 static const json_t *fastest_like(const json_t *results, const json_t *result) {
     const json_t *fastest = result;
     VET_JSON_EACH (other, results)
-        if (same_row_group(other, result) && vet_json_is(other, "status", "pass") &&
+        if (same_row_group(other, result) && json_object_get(other, "compute_s") &&
             vet_json_real(other, "compute_s") < vet_json_real(fastest, "compute_s"))
             fastest = other;
     return fastest;
@@ -42,6 +44,12 @@ const char *vet_target_label(const json_t *targets, const json_t *target) {
     return count > 1 && slash ? slash + 1 : vet_json_text(target, "backend");
 }
 
+// Takes over `line`.
+static void add_line(footnotes *notes, char *line) {
+    json_object_set_new(notes->lines, line, json_true());
+    free(line);
+}
+
 static void add_row(vet_table *table, const json_t *document, const json_t *result,
                     footnotes *notes) {
     const char *status = vet_json_text(result, "status");
@@ -50,8 +58,16 @@ static void add_row(vet_table *table, const json_t *document, const json_t *resu
                    vet_target_label(json_object_get(document, "targets"), result));
     vet_table_cell(table, VET_PLAIN, "%s", vet_json_text(result, "variant"));
     vet_table_cell(table, vet_status_tone(status), "%s", status);
+    if (notes->errors)
+        vet_table_cell(table, VET_PLAIN, "%s", vet_label_result_error(result).text);
     if (!json_object_get(result, "compute_s"))
         return;
+    if (vet_same(status, "unchecked"))
+        add_line(notes, vet_format("unchecked: %s: %s", vet_json_text(result, "case"),
+                                   vet_json_text(result, "reason")));
+    VET_JSON_EACH (path, json_object_get(result, "saved"))
+        add_line(notes, vet_format("saved %s from %s on %s", json_string_value(path),
+                                   vet_json_text(result, "name"), vet_json_text(result, "target")));
     const char *distrust = vet_json_text(result, "timer_reason");
     if (*distrust)
         vet_json_set_text(notes->host_clocks, vet_json_text(result, "target"), distrust);
@@ -84,9 +100,15 @@ static void print_device(const json_t *document, const json_t *device, footnotes
     const char *id = vet_json_text(device, "id");
     if (!vet_json_find(results, "device", id))
         return;
-    vet_table table = {"lllrrrrrr", 2};
+    notes->errors = false;
+    VET_JSON_EACH (result, results)
+        notes->errors |= vet_json_is(result, "device", id) && *vet_label_result_error(result).text;
+    vet_table table = {"lllrrrrrrr", 2};
     vet_table_line(&table, VET_BOLD, "%s: %s", id, vet_json_text(device, "model"));
-    vet_table_titles(&table, "case, backend|variant|verdict|setup|compute|readback|rate|vs best");
+    vet_table_titles(&table,
+                     notes->errors
+                         ? "case, backend|variant|verdict|error|setup|compute|readback|rate|vs best"
+                         : "case, backend|variant|verdict|setup|compute|readback|rate|vs best");
     vet_table_share_title(&table, results, id);
     json_t *shown = json_object();
     VET_JSON_EACH (first, results) {
@@ -153,7 +175,7 @@ static void print_summary(const json_t *document) {
 }
 
 void vet_report_results(const json_t *document) {
-    footnotes notes = {.host_clocks = json_object()};
+    footnotes notes = {.host_clocks = json_object(), .lines = json_object()};
     VET_JSON_EACH (device, json_object_get(document, "devices"))
         print_device(document, device, &notes);
     if (notes.other_variant)
@@ -168,6 +190,10 @@ void vet_report_results(const json_t *document) {
     json_object_foreach (notes.host_clocks, target, reason)
         vet_print_wrapped(0, 2, "^ by the host clock on %s: %s", target, json_string_value(reason));
     json_decref(notes.host_clocks);
+    const char *line;
+    json_object_foreach (notes.lines, line, reason)
+        vet_print_wrapped(0, 2, "%s", line);
+    json_decref(notes.lines);
     vet_report_share_notes(json_object_get(document, "results"));
 
     vet_report_closing(document, true);
@@ -177,7 +203,8 @@ void vet_report_closing(const json_t *document, bool with_skips) {
     vet_report_missing(document);
     VET_JSON_EACH (result, json_object_get(document, "results")) {
         const char *status = vet_json_text(result, "status");
-        bool shown = vet_result_is_news(result) || (with_skips && !vet_same(status, "pass"));
+        bool shown =
+            vet_result_is_news(result) || (with_skips && !vet_has_word("pass unchecked", status));
         if (!shown || !*vet_json_text(result, "device"))
             continue;
         bool surprise = vet_json_flag(result, "unexpected_pass");

@@ -138,7 +138,8 @@ static void pool(json_t *result, const json_t *again) {
 }
 
 bool vet_document_add_runs(json_t *into, const json_t *again, vet_error *error) {
-    static const char *const work[] = {"case_version", "variant", "source_hash", "script_hash", "params", NULL};
+    static const char *const work[] = {"case_version", "variant", "source_hash",
+                                       "script_hash",  "params",  NULL};
     if (!add_surroundings(into, again, error))
         return false;
     json_t *results = json_object_get(into, "results");

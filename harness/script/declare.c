@@ -218,7 +218,8 @@ void vet_declare_buffers(lua_State *lua) {
         {"buffer", declare_buffer}, {"image", declare_image}, {"random", make_random},
         {"target", make_target},    {"check", declare_check}, {"save", declare_save},
     };
-    static const luaL_Reg members[] = {{"__call", vet_elements_read}, {"__index", read_member}, {0}};
+    static const luaL_Reg members[] = {
+        {"__call", vet_elements_read}, {"__index", read_member}, {0}};
     for (size_t i = 0; i < VET_COUNT(functions); i++)
         lua_register(lua, functions[i].name, functions[i].func);
     vet_argument_class(lua, ORIGIN);

@@ -132,7 +132,7 @@ static size_t locate(lua_State *lua, const vet_buffer_desc *buffer) {
         if (!whole || at < 0 || at >= buffer->shape.along[axis]) {
             char what[64];
             char wanted[64];
-            VET_SET(what, "the index along %c of buffer %s", "xyz"[axis], buffer->name);
+            VET_SET(what, "the index along %c of buffer %s", "xyz"[axis], buffer -> name);
             VET_SET(wanted, "a whole number from 0 to %u", buffer->shape.along[axis] - 1);
             vet_argument_refuse(lua, axis + 2, what, wanted);
         }

@@ -101,11 +101,10 @@ static bool same_shape(vet_shape found, const vet_buffer_desc *buffer, vet_error
 
 bool vet_data_fit(const vet_input *file, vet_buffer_desc *buffer, vet_error *error) {
     vet_shape found = {0};
-    bool ok = vet_path_has_extension(file->path, ".png")
-                  ? vet_png_read(file, buffer, &found, NULL, error)
-              : vet_path_has_extension(file->path, ".npy")
-                  ? npy_describe(file, buffer, &found, error)
-                  : raw_describe(file, buffer, &found, error);
+    bool ok =
+        vet_path_has_extension(file->path, ".png") ? vet_png_read(file, buffer, &found, NULL, error)
+        : vet_path_has_extension(file->path, ".npy") ? npy_describe(file, buffer, &found, error)
+                                                     : raw_describe(file, buffer, &found, error);
     if (ok && vet_shape_rank(buffer->shape) == 0)
         buffer->shape = found;
     ok = ok && same_shape(found, buffer, error);
@@ -134,7 +133,8 @@ bool vet_data_can_write(const char *path, const vet_buffer_desc *buffer, vet_err
                         "a PNG needs two dimensions and one or four components; save %s as .npy",
                         buffer->name);
     return vet_path_has_extension(path, ".npy") || vet_path_has_extension(path, ".raw") ||
-           vet_fail(error, "a file that is saved ends in .npy, .png or .raw, and %s does not", path);
+           vet_fail(error, "a file that is saved ends in .npy, .png or .raw, and %s does not",
+                    path);
 }
 
 static void add_npy_header(vet_text *text, const vet_buffer_desc *buffer) {

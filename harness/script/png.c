@@ -29,7 +29,8 @@ static void on_error(png_structp png, const char *text) {
     png_longjmp(png, 1);
 }
 
-static void on_warning(png_structp png, const char *text) {}
+static void on_warning(png_structp png, const char *text) {
+}
 
 // libpng reports errors by a jump.
 static bool decode(png_structp png, png_infop info, reading *state, vet_shape *shape, bool whole) {

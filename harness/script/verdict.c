@@ -40,7 +40,8 @@ static void hold(const vet_draft_buffer *buffer, const void *output, const void 
     double expected = vet_component_get(desc, reference, component);
     const char *what = buffer->labels[lane];
     if (!isfinite(expected)) {
-        if (got != expected && !(isnan(got) && isnan(expected) && !is_poison(desc, output, component)))
+        if (got != expected &&
+            !(isnan(got) && isnan(expected) && !is_poison(desc, output, component)))
             vet_tally_wrong(tally, (vet_mismatch){element, what, got, expected});
         return;
     }

@@ -26,7 +26,7 @@ static const char *const case_keys[] = {"size", "variant", "runs", "threshold", 
 typedef struct {
     const char *path, *machine;
     bool scouting; // it only loads the scripts, which keys on earlier lines may be about
-    char *rest; // of the text
+    char *rest;    // of the text
     int line;
     bool failed;
     vet_error *error;
@@ -254,8 +254,10 @@ static bool find_cases(const parser *state, const json_t *list, size_t first) {
 // Names that can be wrong by themselves are refused here, where their line is known.
 static bool check_names(parser *state, const vet_case *of, const char *key, const json_t *value) {
     if (vet_same(key, "set"))
-        return state->scouting || check_assignment(
-            json_string_value(json_array_get(value, json_array_size(value) - 1)), state->error);
+        return state->scouting ||
+               check_assignment(
+                   json_string_value(json_array_get(value, json_array_size(value) - 1)),
+                   state->error);
     VET_JSON_EACH (item, value)
         if (vet_same(key, "backend") && !vet_backend_find(json_string_value(item), state->error))
             return false;
@@ -395,7 +397,9 @@ static char *load(const char *name, vet_error *error) {
 static json_t *parse(const char *name, const char *content, const char *machine, bool scouting,
                      vet_error *error) {
     char *text = vet_format("%s", content);
-    parser state = {name, machine, scouting,
+    parser state = {name,
+                    machine,
+                    scouting,
                     text,
                     .error = error,
                     .general = json_object(),

@@ -81,7 +81,8 @@ bool vet_referee_consult(const json_t *request, const json_t *job, vet_reference
     if (!changes || vet_reference_is_sealed(descriptor) ||
         (reference->data && vet_settings_same_problem(&reference->settings, settings)))
         return vet_reference_get(reference, settings, descriptor, error);
-    int own = descriptor < 0 ? memfd_create("gpuvet-reference", MFD_CLOEXEC | MFD_ALLOW_SEALING) : -1;
+    int own =
+        descriptor < 0 ? memfd_create("gpuvet-reference", MFD_CLOEXEC | MFD_ALLOW_SEALING) : -1;
     descriptor = descriptor < 0 ? own : descriptor;
     bool ok = ask(request, changes, descriptor, error) &&
               vet_reference_get(reference, settings, descriptor, error);

@@ -21,7 +21,8 @@ static bool map(vet_reference *reference, int protection, int flags, int descrip
                                        reference->bytes, strerror(errno));
 }
 
-static bool compute(vet_reference *reference, const vet_answer *adopted, int descriptor, vet_error *error) {
+static bool compute(vet_reference *reference, const vet_answer *adopted, int descriptor,
+                    vet_error *error) {
     if (descriptor >= 0 && ftruncate(descriptor, (off_t)reference->bytes) != 0)
         descriptor = -1; // a limit on the size of files; this worker does without sharing
     int flags = descriptor < 0 ? MAP_PRIVATE | MAP_ANONYMOUS : MAP_SHARED;

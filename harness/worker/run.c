@@ -40,7 +40,8 @@ static bool get_reference(void *user, const void **reference, vet_error *error) 
     job_state *state = user;
     int descriptor =
         vet_json_flag(state->request, "shared_reference") ? VET_REFERENCE_DESCRIPTOR : -1;
-    bool ok = vet_referee_consult(state->request, state->job, &state->reference, &state->settings, descriptor, error);
+    bool ok = vet_referee_consult(state->request, state->job, &state->reference, &state->settings,
+                                  descriptor, error);
     *reference = state->reference.data;
     return ok;
 }
@@ -129,7 +130,9 @@ static bool measure(job_state *state, vet_fault fault, double timeout_s, vet_err
         .get_reference = get_reference,
         .on_phase = on_phase,
         .on_sampling = on_sampling,
-        .on_answer = json_object_get(state->job, "image") || json_object_get(state->job, "save") ? on_answer : NULL,
+        .on_answer = json_object_get(state->job, "image") || json_object_get(state->job, "save")
+                         ? on_answer
+                         : NULL,
     };
     vet_execution execution;
     vet_execution_init(&execution, &state->session, &state->settings, &state->plan, fault);
@@ -170,7 +173,8 @@ static void run_job(job_state *state) {
     bool prepared = vet_worker_prepare(state->request, state->job, &error);
     double start_s = vet_clock_s();
     state->outcome = json_object();
-    if (prepared && (state->session.context || vet_worker_open(state->request, &state->session, &error)) &&
+    if (prepared &&
+        (state->session.context || vet_worker_open(state->request, &state->session, &error)) &&
         vet_worker_plan(state->job, &state->session.caps, &state->settings, &state->plan, &error) &&
         (!*fault_name || (vet_fault_parse(fault_name, &fault, &error) &&
                           vet_fault_applies(fault, &state->plan, &error))))

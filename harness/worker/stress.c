@@ -97,7 +97,8 @@ static bool prepare(burn *state, const json_t *request) {
             return false;
     vet_worker_enter(VET_PHASE_ALLOCATE);
     VET_JSON_EACH (job, jobs) {
-        VET_APPEND(state->workloads, (workload){.job = job, .weight = vet_json_real(job, "weight")});
+        VET_APPEND(state->workloads,
+                   (workload){.job = job, .weight = vet_json_real(job, "weight")});
         if (!add_instance(state, &state->workloads.items[job_index], job))
             return false;
     }
@@ -126,7 +127,8 @@ static bool judge(burn *state, workload *load, instance *copy, vet_answer *answe
     if (digest == copy->right_digest)
         return true;
     vet_worker_enter(VET_PHASE_CHECK);
-    if (!vet_referee_consult(state->request, load->job, &load->reference, &copy->settings, -1, &state->error))
+    if (!vet_referee_consult(state->request, load->job, &load->reference, &copy->settings, -1,
+                             &state->error))
         return false;
     answer->reference = load->reference.data;
     vet_tally tally = vet_check_answer(answer, copy->plan.checked, NULL);

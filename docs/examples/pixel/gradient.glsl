@@ -1,0 +1,1 @@
+gl_FragColor = vec4(texcoords, 0, 1);
