@@ -1,5 +1,7 @@
 #include "report/report.h"
 
+enum { REFUSAL_LINES = 3 };
+
 static void add_row(vet_table *table, const json_t *entry) {
     const char *status = vet_json_text(entry, "status");
     double differing = vet_json_real(entry, "differing_pixels");
@@ -20,6 +22,21 @@ static void add_row(vet_table *table, const json_t *entry) {
                        vet_json_real(entry, "largest_difference"));
 }
 
+// After its first errors a compiler mostly lists candidates.
+static void print_refusal(const char *reason) {
+    char *log = vet_format("%s", reason);
+    size_t shown = 0;
+    for (char *rest = log, *line; shown < REFUSAL_LINES && (line = strsep(&rest, "\n"));) {
+        if (strcasestr(line, "error")) {
+            vet_print_wrapped(2, 2, "%s", line);
+            shown++;
+        }
+    }
+    if (shown == 0)
+        vet_print_wrapped(2, 0, "%s", reason);
+    free(log);
+}
+
 void vet_report_pixels(const json_t *report) {
     const json_t *entries = json_object_get(report, "results");
     vet_table table = {"llrl", 0};
@@ -33,7 +50,10 @@ void vet_report_pixels(const json_t *report) {
             continue;
         vet_print_wrapped(0, 2, "%s on %s:", vet_json_text(entry, "status"),
                           vet_json_text(entry, "target"));
-        vet_report_finding(entry);
+        if (vet_json_flag(entry, "refused"))
+            print_refusal(vet_json_text(entry, "reason"));
+        else
+            vet_report_finding(entry);
     }
     if (json_object_get(report, "output"))
         vet_print_wrapped(0, 2, "Wrote %s. %s", vet_json_text(report, "output"),
