@@ -18,10 +18,8 @@ def test_every_documented_name_is_tested_here_and_every_function_documented(gpuv
     names = {name for cell in cells for name in re.findall(r"`([\w.]+)[^`]*`", cell)}
     assert len(names) > 60
     tests = Path(__file__).read_text().split("\n\n\n", 2)[2]
-    uses = {name: re.escape(name) + (r"\b" if name[0] == "." else r" ?[({=]") for name in names}
-    assert [name for name, use in uses.items()
-            if not re.search(rf"(?<![a-z_]){use}|\w{use}(?<={re.escape(name)})|\w\.{name}\b",
-                             tests)] == []
+    used = set(re.findall(r"([a-z_.\d]+) ?[({=]", tests)) | set(re.findall(r"\.\w+", tests))
+    assert {name for name in names if name not in used and f"b.{name}" not in tests} == set()
 
     script = write(gpuvet, "for name in pairs(_G) do print(name) end\n" + DOUBLE)
     assert set(gpuvet("list", script).stderr.split()) - names == set(

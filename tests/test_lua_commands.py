@@ -46,7 +46,7 @@ def test_multiply_is_short_and_is_the_guide_s(gpuvet):
     results = run(gpuvet, text, "--set", "n=1k..16k:x4", "--set", "factor=0.1")
     assert statuses(results) == ["pass"] * 3
     gpuvet("chart", "result.json", "--output", "charts")
-    assert list((gpuvet.folder / "charts").glob("sweep*multiply*.svg"))
+    assert list((gpuvet.folder / "charts").glob("sweep-case.lua-n.svg"))
 
 
 def test_blur_is_scipy_s(gpuvet):

@@ -31,6 +31,7 @@ static bool open_device(vet_context *context, unsigned index, vet_error *error) 
     VkPhysicalDeviceProperties properties;
     vet_vk.vkGetPhysicalDeviceProperties(physical, &properties);
     context->api_version = properties.apiVersion;
+    context->polls = properties.deviceType == VK_PHYSICAL_DEVICE_TYPE_DISCRETE_GPU;
     context->tick_s = 1e-9 * properties.limits.timestampPeriod;
     context->tick_mask = timer_bits >= 64 ? UINT64_MAX : ((uint64_t)1 << timer_bits) - 1;
 

@@ -187,6 +187,16 @@ void vet_settings_add_flags(const vet_settings *settings, vet_text *command) {
     free(shown.items);
 }
 
+void vet_settings_add_keys(const vet_settings *settings, const char *variant, vet_text *section) {
+    assignments shown = list_shown(settings, variant);
+    VET_EACH (assignment, shown) {
+        int length = (int)strcspn(*assignment, "=");
+        vet_text_add(section, "%.*s = %s\n", length, *assignment, *assignment + length + 1);
+        free(*assignment);
+    }
+    free(shown.items);
+}
+
 vet_settings vet_settings_untuned(const vet_settings *settings) {
     vet_settings untuned = *settings;
     untuned.group = (vet_shape){0};

@@ -30,6 +30,9 @@ char *vet_settings_name(const vet_settings *settings, const char *variant);
 // Adds a `--set` for each setting in the name.
 void vet_settings_add_flags(const vet_settings *settings, vet_text *command);
 
+// Adds a line of a suite's [case] section for each. `variant` is as for the name.
+void vet_settings_add_keys(const vet_settings *settings, const char *variant, vet_text *section);
+
 // The same problem with every tuning parameter and the group size at their defaults.
 vet_settings vet_settings_untuned(const vet_settings *settings);
 

@@ -25,7 +25,7 @@ static const char amendments[] =
     "  local keys, i = {}, 0\n"
     "  for key in next, t do keys[#keys + 1] = key end\n"
     "  sort(keys, before)\n"
-    "  return function() i = i + 1; return keys[i], t[keys[i]] end\n"
+    "  return function() i = i + 1; return keys[i], rawget(t, keys[i]) end\n"
     "end\n"
     "function setmetatable(t, meta)\n"
     "  if meta and rawget(meta, '__gc') ~= nil then error('a script has no __gc', 2) end\n"
