@@ -62,6 +62,9 @@ def test_address_and_undefined_behaviour_sanitizers_find_nothing(tmp_path):
     gpuvet.run("saxpy", "--runs", "2", env=env)
     gpuvet.run("mandelbox", "--backend", "gl", "--inject", "flip", "--images", "pictures", env=env,
                status=1)
+    gpuvet.run(ROOT / "docs/examples/port/port.lua", ROOT / "docs/examples/matmul.lua", "--backend",
+               "gl", env=env)
+    gpuvet("pixel", "gl_FragColor = vec4(1);", "--backend", "gl,gles", "--budget", 0, env=env)
     for words in ("devices", "doctor", "list", "list mandelbox", "run --dry-run",
                   "selftest saxpy --backend gl", "stress --for 1 --size tiny --memory 0.1"):
         gpuvet(*words.split(), env=env)

@@ -208,8 +208,8 @@ def test_group_kernels(gpuvet):
     check(total, 64)
     check(y, 21)"""
     assert statuses(run(gpuvet, script, backend="gl,gl-fragment")) == ["pass", "skip"]
-    refusal = gpuvet("run", "case.lua", "--set", "group=32", status=2).stderr
-    assert "case.lua:5" in refusal and 'param("group"' in refusal
+    [result] = run(gpuvet, script, "--set", "group=32", status=3)
+    assert "case.lua:5" in result["reason"] and 'param("group"' in result["reason"]
     script = script.replace('{ "int", 2 }', '"int"')
     [result] = run(gpuvet, script, "--set", "group=32", status=1)
     assert result["check"]["first"]["got"] == 37

@@ -163,6 +163,16 @@ def test_selftest_stress_and_ab_take_a_script(gpuvet):
     gpuvet(*burn, status=3)
 
 
+def test_tune_writes_a_suite_that_finds_the_script(gpuvet):
+    script = DOUBLE.replace("write = y", 'write = y, group = param("group", 8, { min = 8, max = 8 })')
+    flags = ("--backend", "gl-fragment", "--device", "cpu", "--budget", 0, "--output")
+    gpuvet("tune", write(gpuvet, script, "a b/case.lua"), *flags, "elsewhere/tuned.ini")
+    assert statuses(gpuvet.run("--suite", "elsewhere/tuned.ini")["results"]) == ["pass"]
+    shown = gpuvet("tune", write(gpuvet, HEAD + PASS), *flags, "none.ini", status=3).stdout
+    assert "no reference" in shown
+    gpuvet("tune", write(gpuvet, DOUBLE.replace("x(i)", "x(-1)")), *flags, "none.ini", status=2)
+
+
 def test_every_output_says_unchecked(gpuvet):
     [result] = run(gpuvet, HEAD + PASS, "--runs", 2, "--junit", "junit.xml")
     assert result["status"] == "unchecked" and "check" not in result and len(result["runs"]) == 2
@@ -175,6 +185,10 @@ def test_every_output_says_unchecked(gpuvet):
         assert "unchecked" in gpuvet("compare", "result.json", "result.json", "--format", form,
                                      status=4).stdout, form
     assert '"unchecked": true' in gpuvet("history", "result.json", "--format", "json").stdout
+    unchecked = (gpuvet.folder / "result.json").rename(gpuvet.folder / "unchecked.json")
+    run(gpuvet, DOUBLE.replace("2 * x", "3 * x"), status=1)
+    assert "no longer checked" in gpuvet("compare", "result.json", unchecked, status=4).stdout
+    unchecked.rename(gpuvet.folder / "result.json")
     gpuvet("chart", "result.json", "--output", "charts")
     gpuvet("report", "result.json", "--output", "report.html")
     drawn = list((gpuvet.folder / "charts").glob("*.svg"))

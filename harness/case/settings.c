@@ -55,6 +55,13 @@ size_t vet_case_variant_count(const vet_case *of) {
     return count;
 }
 
+bool vet_case_has_param(const vet_case *of, const char *name) {
+    for (size_t i = 0; i < vet_case_param_count(of); i++)
+        if (vet_same(of->params[i].name, name))
+            return true;
+    return false;
+}
+
 const vet_variant *vet_case_variant(const vet_case *of, const char *name) {
     for (size_t i = 0; i < vet_case_variant_count(of); i++)
         if (vet_same(of->variants[i].name, name))

@@ -13,6 +13,7 @@ void vet_case_add(const vet_case *of);
 const vet_case *vet_case_find(const char *name, vet_error *error);
 size_t vet_case_param_count(const vet_case *of);
 size_t vet_case_variant_count(const vet_case *of);
+bool vet_case_has_param(const vet_case *of, const char *name); // of its own
 const vet_variant *vet_case_variant(const vet_case *of, const char *name);
 
 // Adds the name of everything that can be set, `group` and `group_y` included.

@@ -94,10 +94,7 @@ static void print_case(const vet_case *of) {
     puts("  parameters:");
     for (size_t i = 0; i < vet_case_param_count(of); i++)
         print_param(&of->params[i]);
-    bool own_group = false;
-    for (size_t i = 0; i < vet_case_param_count(of); i++)
-        own_group |= vet_same(of->params[i].name, "group");
-    if (!own_group)
+    if (!vet_case_has_param(of, "group"))
         puts("    group        invocations along x in a kernel's group; group_y is the same along "
              "y");
 }

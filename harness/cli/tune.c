@@ -173,7 +173,7 @@ static vet_exit tune(const vet_selection *selection, const json_t *given, const 
         vet_notice("the suite is in %s; `run --suite` takes it", path);
     else if (any)
         status = vet_cli_refuse(&error);
-    if (vet_cli_tell_absent(selection, selection->jobs.count) || !any)
+    if (vet_cli_tell_absent(selection, selection->jobs.count) || (ok && !any))
         status = VET_EXIT_UNAVAILABLE;
     if (tell_findings(state.results, vet_wants_json(given)))
         status = VET_EXIT_FINDING;

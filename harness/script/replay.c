@@ -30,15 +30,13 @@ static void settle_group(vet_plan *plan, vet_kernel *kernel) {
         changed |= chosen && chosen != kernel->group.along[axis];
         kernel->group.along[axis] = chosen ? chosen : kernel->group.along[axis];
     }
-    for (vet_shared *shared = kernel->shared;
-         shared < kernel->shared + VET_MAX_SHARED && shared->name; shared++) {
-        if (shared->count == 0)
-            shared->count = (uint32_t)vet_shape_count(kernel->group);
-        else if (changed && !plan->failed)
-            plan->failed = !vet_fail(&plan->error,
-                                     "the length of shared array %s does not follow --set group; "
-                                     "compute it and the group from param(\"group\", DEFAULT)",
-                                     shared->name);
+    bool follows = !kernel->text || strstr(kernel->text, "GROUP_");
+    for (size_t i = 0; i < VET_MAX_SHARED && kernel->shared[i].name; i++) {
+        if (changed && (kernel->shared[i].count > 0 || !follows))
+            vet_plan_decline(plan, "its shared memory is laid out for one group size; to let --set "
+                                   "change that, compute both from param(\"group\", DEFAULT)");
+        if (kernel->shared[i].count == 0)
+            kernel->shared[i].count = (uint32_t)vet_shape_count(kernel->group);
     }
 }
 
@@ -150,7 +148,7 @@ static void validate_flow(lua_State *lua, vet_draft *draft, int variant) {
 
 void vet_draft_validate(lua_State *lua, vet_draft *draft) {
     for (int variant = 0; variant < (int)VET_MAX(draft->variant_count, (size_t)1); variant++) {
-        vet_plan plan = {.group = draft->settings.group};
+        vet_plan plan = {0};
         vet_error error;
         draft->sandbox.line = vet_draft_plan(draft, variant, &plan);
         bool ok = vet_plan_finish(&plan, &error);

@@ -36,7 +36,7 @@ static bool validate(const vet_settings *settings, vet_error *error) {
 static void plan(const vet_settings *settings, size_t variant, vet_plan *into) {
     const vet_draft *draft = vet_draft_for(settings, &into->error);
     int line = draft ? vet_draft_plan(draft, (int)variant, into) : 0;
-    if (line && !into->error.unavailable)
+    if (line)
         vet_error_prefix(&into->error, "%s:%d", draft->script->path, line);
     into->failed |= !draft;
 }
@@ -163,6 +163,9 @@ vet_script_facts vet_script_describe(const vet_settings *settings) {
         facts.referee = origin->target ? origin->target : facts.referee;
         facts.referee_variant = origin->target ? origin->variant : facts.referee_variant;
     }
+    VET_EACH (step, draft->steps)
+        facts.has_groups |=
+            step->step.kind == VET_STEP_DISPATCH && step->step.dispatch.kernel.kind == VET_GROUP;
     for (size_t i = 0; i < draft->saves.count; i++)
         facts.saves[i] = draft->saves.items[i].path;
     return facts;

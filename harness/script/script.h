@@ -20,8 +20,9 @@ const char *vet_script_operand(const vet_case *of);
 
 // What the rest of the program has to know of a script with certain settings.
 typedef struct {
-    char hash[17];  // of the script and the files that it names; empty for a built-in case
-    bool unchecked; // it has no check
+    char hash[17];   // of the script and the files that it names; empty for a built-in case
+    bool unchecked;  // it has no check
+    bool has_groups; // a kernel that may be right only with the group size that it states
     bool only_by_referee;
     const char *referee;         // a backend or a glob for the target that gives a reference
     const char *referee_variant; // NULL lets that target choose

@@ -2,13 +2,32 @@
 
 #include "base/files.h"
 #include "base/units.h"
+#include "script/script.h"
+
+// A script's path as the suite sees it: from its folder if it lies below that, else in full.
+static char *word_for(const vet_case *of, const char *suite) {
+    const char *path = vet_script_operand(of);
+    if (!of->script)
+        return vet_format("%s", path);
+    char *folders[] = {vet_path_beside(suite, "."), vet_path_beside(path, ".")};
+    char *from = realpath(folders[0], NULL);
+    char *to = realpath(folders[1], NULL);
+    char *whole = vet_format("%s/%s", to ? to : folders[1], basename(path));
+    bool below = from && vet_starts_with(whole, from) && whole[strlen(from)] == '/';
+    char *word = vet_format("%s", whole + (below ? strlen(from) + 1 : 0));
+    char *made[] = {folders[0], folders[1], from, to, whole};
+    for (size_t i = 0; i < VET_COUNT(made); i++)
+        free(made[i]);
+    return word;
+}
 
 void vet_suite_writer_add(vet_suite_writer *writer, const vet_settings *settings,
                           const char *variant, const char *target) {
     if (!vet_names_have(&writer->targets, target))
         VET_APPEND(writer->targets, target);
-    vet_text_add(&writer->text, "\n[case %s %zu]\non = %s\n", settings->of->name,
-                 ++writer->sections, target);
+    char *word = word_for(settings->of, writer->path);
+    vet_text_add(&writer->text, "\n[case %s %zu]\non = %s\n", word, ++writer->sections, target);
+    free(word);
     vet_settings_add_keys(settings, variant, &writer->text);
 }
 

@@ -2,6 +2,7 @@
 
 #include "base/stats.h"
 #include "discovery/target_json.h"
+#include "script/script.h"
 #include "select/assign.h"
 
 enum { MOST_ROUNDS = 3, FEW_VALUES = 8, DUELS = 3 };
@@ -81,9 +82,10 @@ static void vary_all(search *state) {
         if (of->params[i].tuning && is_free(state, of->params[i].name))
             vary_param(state, i);
     bool groups = vet_caps_from_json(job->target).can & VET_CAN_GROUPS;
-    if (groups && is_free(state, "group"))
+    groups &= !vet_script_describe(&job->settings).has_groups;
+    if (groups && is_free(state, "group") && !vet_case_has_param(of, "group"))
         vary_group(state, 0, LEAST_GROUP, MOST_GROUP);
-    if (groups && is_free(state, "group_y"))
+    if (groups && is_free(state, "group_y") && !vet_case_has_param(of, "group_y"))
         vary_group(state, 1, 1, MOST_GROUP_Y);
 }
 

@@ -82,6 +82,13 @@ bool vet_trial_run(const vet_trial_bench *bench, vet_trial *trial, vet_error *er
     char *name = vet_settings_name(&job.settings, job.variant->name);
     vet_progress("%s: %s", vet_json_text(job.target, "id"), name);
     json_t *outcome = run_worker(bench, &job, error);
+    if (vet_json_flag(outcome, "mistake")) {
+        vet_fail(error, "%s", vet_json_text(outcome, "reason"));
+        json_decref(outcome);
+        outcome = NULL;
+    }
+    if (job.unchecked && vet_json_is(outcome, "status", "pass"))
+        vet_result_leave_unchecked(outcome, job.unchecked);
     if (outcome) {
         trial->compute_s = compute_s_of(outcome);
         json_t *entry = json_pack("{s:s}", "name", name);
