@@ -238,7 +238,8 @@ def test_images(gpuvet):
     local bytes = image("bytes", "rgba8", { 1, 1 })
     pass { source = "KERNEL { one_put(ramp_sample(0.0f, 0.5f).x); }", write = one,
            read = sampled(ramp, "linear", "repeat") }
-    pass { source = "KERNEL { four_put(r_sample(1.2f, 0.5f)); bytes_put(vec4(0.2f,0.4f,0.6f,1.0f)); }",
+    pass { source = [[ KERNEL { four_put(r_sample(1.2f, 0.5f));
+                                bytes_put(vec4(0.2f, 0.4f, 0.6f, 1.0f)); } ]],
            write = { four, bytes }, read = { r = sampled(ramp, "nearest") } }
     check(one, 0.5, { absolute = 0.01 })
     check(four, 1, { ulp = 1 })

@@ -164,7 +164,7 @@ def test_selftest_stress_and_ab_take_a_script(gpuvet):
 
 
 def test_tune_writes_a_suite_that_finds_the_script(gpuvet):
-    script = DOUBLE.replace("write = y", 'write = y, group = param("group", 8, { min = 8, max = 8 })')
+    script = DOUBLE.replace("read =", 'group = param("group", 8, { min = 8, max = 8 }), read =')
     flags = ("--backend", "gl-fragment", "--device", "cpu", "--budget", 0, "--output")
     gpuvet("tune", write(gpuvet, script, "a b/case.lua"), *flags, "elsewhere/tuned.ini")
     assert statuses(gpuvet.run("--suite", "elsewhere/tuned.ini")["results"]) == ["pass"]
@@ -197,7 +197,8 @@ def test_every_output_says_unchecked(gpuvet):
 
 
 def test_an_unchecked_kernel_may_not_write_out_of_bounds(gpuvet):
-    script = HEAD + 'pass { source = "KERNEL { y_put(1.0f); }", write = y, kind = "group", group = 64 }'
+    script = HEAD + 'pass { source = "KERNEL { y_put(1.0f); }", write = y,'
+    script += ' kind = "group", group = 64 }'
     [result] = run(gpuvet, script, backend="cpu,opencl", status=1)[1:]
     assert "past the end of buffer y" in result["reason"]
 

@@ -116,7 +116,8 @@ def test_bytecode_is_refused(gpuvet):
 def test_a_script_has_the_same_outline_whatever_its_settings(gpuvet):
     for line, remedy in (('if n == 5 then param("a", 1) end', "the same ones"),
                          ('work(1, n == 5 and "B" or "op")', "the same always"),
-                         ('buffer("z", "int", param("k", 1, { tuning = true }), 0)', "without tuning")):
+                         ('buffer("z", "int", param("k", 1, { tuning = true }), 0)',
+                          "without tuning")):
         setting = "k=5" if "tuning" in line else "n=5"
         assert remedy in gpuvet("list", write(gpuvet, DOUBLE + line), "--set", setting,
                                 status=2).stderr
