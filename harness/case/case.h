@@ -3,6 +3,7 @@
 #pragma once
 
 #include "base/random.h"
+#include "base/wide.h"
 #include "check/picture.h"
 #include "check/tally.h"
 #include "plan/plan.h"
@@ -11,6 +12,9 @@
 enum { VET_MAX_PARAMS = 24, VET_MAX_CHOICES = 12, VET_MAX_VARIANTS = 6 };
 
 typedef enum { VET_TINY, VET_SMALL, VET_MEDIUM, VET_LARGE, VET_SIZES } vet_size;
+
+// The `max` of a parameter that has none. Every whole number up to it is a double.
+#define VET_UNBOUNDED 0x1p53
 
 typedef enum { VET_REAL, VET_WHOLE, VET_CHOICE } vet_param_kind;
 
@@ -31,7 +35,15 @@ typedef struct {
         "precision", "of the arithmetic", VET_CHOICE, .choices = { "f32", "f64" }                  \
     }
 
+// The bytes that an invocation loads at once. vet_vector_lanes reads it.
+#define VET_VECTOR_PARAM                                                                           \
+    {                                                                                              \
+        "vector", "bytes of a load", VET_CHOICE, .value = 2, .choices = {"4", "8", "16"},          \
+                                                 .tuning = true                                    \
+    }
+
 typedef struct vet_case vet_case;
+typedef struct vet_script vet_script;
 
 // One problem in full.
 struct vet_settings {
@@ -97,6 +109,10 @@ struct vet_case {
 
     // Optional: what the rate is shown as a share of.
     vet_peak (*peak)(const vet_settings *settings);
+
+    // Only for a user's script, whose variants have no `plan` of their own.
+    vet_script *script;
+    void (*plan)(const vet_settings *settings, size_t variant, vet_plan *plan);
 };
 
 // In the order in which they are listed and run, ending in NULL.
@@ -105,6 +121,11 @@ extern const vet_case *const vet_cases[];
 // The type that a `precision` parameter names.
 static inline vet_type vet_precision(double choice) {
     return choice == 0 ? VET_FLOAT : VET_DOUBLE;
+}
+
+// The scalars in a load of the width that a `vector` parameter names; at least one.
+static inline unsigned vet_vector_lanes(double choice, vet_type scalar) {
+    return VET_MAX(1U, (4U << (unsigned)choice) / (unsigned)vet_type_bytes(scalar));
 }
 
 // The most by which one operation of this precision errs, relative to its result. GLSL may round

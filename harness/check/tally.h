@@ -13,6 +13,8 @@ typedef struct {
     double got, expected, bound;
 } vet_mismatch;
 
+typedef enum { VET_ULP, VET_RELATIVE, VET_ABSOLUTE, VET_MEASURES } vet_measure_kind;
+
 // Each thread has its own, and visits elements in rising order.
 typedef struct {
 
@@ -20,6 +22,9 @@ typedef struct {
     size_t
         explained; // elements that differ from the reference in a way that the case has proved fair
     double worst;  // the largest error that passed, as a share of its bound
+    // Optional: the largest error, passing or not, by each measure that a tolerance is given in.
+    bool measured[VET_MEASURES];
+    double errors[VET_MEASURES];
     vet_mismatch first;
     size_t latest;
     uint8_t *marks;          // if not NULL, set for each wrong element
@@ -43,6 +48,16 @@ static inline void vet_expect_equal(vet_tally *tally, size_t element, const char
                                     double expected) {
     vet_expect_near(tally, element, what, got, expected, 0);
 }
+
+// A run of elements, for a check that works out many at once.
+enum { VET_BLOCK = 256 };
+typedef struct {
+    double got[VET_BLOCK], expected[VET_BLOCK], bound[VET_BLOCK];
+} vet_block_check;
+
+// vet_expect_near for `count` elements from `first`.
+void vet_expect_block(vet_tally *tally, size_t first, size_t count, const char *what,
+                      const vet_block_check *block);
 
 // Whether an earlier element is known to be wrong, so that costly doubt can be spared on this one.
 static inline bool vet_tally_settled(const vet_tally *tally, size_t element) {

@@ -26,10 +26,11 @@ typedef struct {
 
 extern const vet_cli_command vet_command_devices, vet_command_list, vet_command_run,
     vet_command_emit, vet_command_conform, vet_command_doctor, vet_command_selftest,
-    vet_command_stress;
+    vet_command_stress, vet_command_tune;
 extern const vet_cli_command vet_command_ab, vet_command_compare, vet_command_export,
     vet_command_history;
 extern const vet_cli_command vet_command_chart, vet_command_report;
+extern const vet_cli_command vet_command_new, vet_command_pixel;
 
 extern const vet_option vet_format_options[];
 extern const vet_option vet_debug_options[];

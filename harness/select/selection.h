@@ -3,7 +3,7 @@
 
 #include "case/settings.h"
 
-typedef struct {
+typedef struct vet_job {
     const json_t *device, *target; // in the inventory
     vet_settings settings;
     const vet_variant *variant;
@@ -11,6 +11,9 @@ typedef struct {
     char *skip;    // why it cannot run, or NULL
     char *command; // that runs it alone
     unsigned runs;
+    const json_t *entry;     // that it comes from
+    char *unchecked;         // why its answer is held to nothing, or NULL
+    struct vet_job *referee; // optional: the job whose answer is this one's reference
 } vet_job;
 
 typedef struct {
@@ -43,10 +46,14 @@ json_t *vet_selection_to_json(const vet_selection *selection);
 // Adds the flags that a command needs to run one result again in the same way.
 void vet_selection_add_flags(const vet_selection *selection, vet_text *command);
 
+// A command that runs the job alone. The caller frees it.
+char *vet_job_command(const vet_job *job, const vet_selection *selection, bool variant_asked);
+
 // Starts such a command: the program, after any variable without which the target is not there.
 void vet_selection_begin_command(const json_t *target, vet_text *command);
 
 // Whether an `--exclude` matches the text.
 bool vet_selection_excludes(const vet_selection *selection, const char *text);
 
+void vet_job_clear(vet_job *job);
 void vet_selection_clear(vet_selection *selection);

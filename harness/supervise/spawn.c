@@ -15,7 +15,8 @@ static void set_environment(const vet_child *child) {
     if (!child->desc.shader_cache) {
         setenv("MESA_SHADER_CACHE_DISABLE", "true", 1);
         setenv("__GL_SHADER_DISK_CACHE", "0", 1);
-        setenv("CUDA_CACHE_DISABLE", "1", 1);
+        // An empty cache, not none: without one NVIDIA's OpenCL takes 2 s longer to open a context.
+        setenv("CUDA_CACHE_PATH", child->folder, 1);
         setenv("NEO_CACHE_PERSISTENT", "0", 1);
         setenv("AMD_COMGR_CACHE", "0", 1);
         setenv("POCL_CACHE_DIR", child->folder, 1);
@@ -29,7 +30,7 @@ static void set_environment(const vet_child *child) {
         setenv(name, json_string_value(value), 1);
 }
 
-// The supervisor has one thread, so anything may be called between fork and exec.
+// Only one thread ever changes the environment, and the C library keeps malloc usable after a fork.
 static _Noreturn void become_worker(const vet_child *child, pid_t parent, int request, int output,
                                     int messages) {
     // In its own group Ctrl-C does not reach it, and what it starts can be killed with it.
