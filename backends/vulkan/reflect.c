@@ -141,21 +141,28 @@ static bool add_resources(reflection *state, spvc_resource_type kind) {
     return true;
 }
 
-// Blocks that share a binding are views of one buffer, and a name for any of them serves all.
+static bool share_binding(const reflection *state, const vet_parameter *a, const vet_parameter *b) {
+    return a != b && a->takes == VET_TAKES_BUFFER && b->takes == VET_TAKES_BUFFER &&
+           decoration_of(state, a->place, SpvDecorationBinding) ==
+               decoration_of(state, b->place, SpvDecorationBinding) &&
+           decoration_of(state, a->place, SpvDecorationDescriptorSet) ==
+               decoration_of(state, b->place, SpvDecorationDescriptorSet);
+}
+
+// Blocks that share a binding are views of one buffer, of any types, and a name for one serves all.
 static void join_views(reflection *state) {
     const vet_dispatch *dispatch = state->program->desc.dispatch;
-    VET_EACH (view, state->program->signature)
-        VET_EACH (other, state->program->signature)
-            if (view->takes == VET_TAKES_BUFFER && other->takes == VET_TAKES_BUFFER &&
-                vet_parameter_find(view, dispatch) == VET_UNBOUND &&
-                vet_parameter_find(other, dispatch) != VET_UNBOUND &&
-                decoration_of(state, view->place, SpvDecorationBinding) ==
-                    decoration_of(state, other->place, SpvDecorationBinding) &&
-                decoration_of(state, view->place, SpvDecorationDescriptorSet) ==
-                    decoration_of(state, other->place, SpvDecorationDescriptorSet)) {
+    VET_EACH (view, state->program->signature) {
+        VET_EACH (other, state->program->signature) {
+            if (!share_binding(state, view, other) ||
+                vet_parameter_find(other, dispatch) == VET_UNBOUND)
+                continue;
+            if (vet_parameter_find(view, dispatch) == VET_UNBOUND)
                 memcpy(view->names, other->names, sizeof view->names);
-                view->type.kind = VET_OPAQUE;
-            }
+            if (vet_parameter_find(view, dispatch) == vet_parameter_find(other, dispatch))
+                view->type.kind = other->type.kind = VET_OPAQUE;
+        }
+    }
 }
 
 // A structure's members are values by their own names. `outer` has the place of what holds this

@@ -9,25 +9,7 @@ stub_launch stub_last_launch;
 
 #pragma GCC diagnostic ignored "-Wmissing-prototypes"
 
-int stub_succeed(void) {
-    return 0;
-}
-
-#define SUCCEEDS(name) int name(void) __attribute__((alias("stub_succeed")));
-// clang-format off
-SUCCEEDS(cuInit) SUCCEEDS(cuGetErrorName) SUCCEEDS(cuDeviceGet) SUCCEEDS(cuDevicePrimaryCtxRetain)
-SUCCEEDS(cuDevicePrimaryCtxRelease_v2) SUCCEEDS(cuCtxSetCurrent) SUCCEEDS(cuStreamCreate)
-SUCCEEDS(cuStreamDestroy_v2) SUCCEEDS(cuStreamSynchronize) SUCCEEDS(cuStreamBeginCapture_v2)
-SUCCEEDS(cuStreamEndCapture) SUCCEEDS(cuGraphInstantiateWithFlags) SUCCEEDS(cuGraphLaunch)
-SUCCEEDS(cuGraphDestroy) SUCCEEDS(cuGraphExecDestroy) SUCCEEDS(cuEventCreate)
-SUCCEEDS(cuEventDestroy_v2) SUCCEEDS(cuEventRecordWithFlags) SUCCEEDS(cuEventElapsedTime)
-SUCCEEDS(cuMemFree_v2) SUCCEEDS(cuMemcpyHtoDAsync_v2) SUCCEEDS(cuMemcpyDtoHAsync_v2)
-SUCCEEDS(cuMemcpyDtoDAsync_v2) SUCCEEDS(cuMemcpy3DAsync_v2) SUCCEEDS(cuArrayDestroy)
-SUCCEEDS(cuSurfObjectCreate) SUCCEEDS(cuSurfObjectDestroy) SUCCEEDS(cuTexObjectCreate)
-SUCCEEDS(cuTexObjectDestroy) SUCCEEDS(cuModuleUnload) SUCCEEDS(cuArray3DCreate_v2)
-    // clang-format on
-
-    int cuDriverGetVersion(int *version) {
+int cuDriverGetVersion(int *version) {
     *version = 13000;
     return 0;
 }

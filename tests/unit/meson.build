@@ -15,7 +15,13 @@ foreach name : [
 endforeach
 
 # Linked in, it is the libcuda.so.1 that the backend finds.
-stub_cuda = shared_library('cuda', '../stubs/cuda.c', soversion: 1, include_directories: '..')
+stub_cuda = shared_library(
+  'cuda',
+  '../stubs/cuda.c',
+  '../stubs/cuda_rest.c',
+  soversion: 1,
+  include_directories: [includes, '..'],
+)
 test(
   'standalone',
   executable('test_standalone', 'standalone.c', dependencies: core_dependency, include_directories: '..', link_with: stub_cuda),
