@@ -29,7 +29,7 @@ def test_strict_rounds_each_operation_or_is_a_skip(gpuvet, rounding):
     results = by_backend(gpuvet.run(rounding, "--math", "strict"))
     for backend in BACKENDS:
         result = results[backend]
-        assert (result["name"], result["math"]) == ("rounding[math=strict]", "strict")
+        assert (result["name"], result["math"]) == ("rounding.lua[math=strict]", "strict")
         assert result["status"] == ("pass" if backend in STRICT else "skip")
         assert backend in STRICT or "strict-math" in result["reason"]
 
@@ -39,7 +39,7 @@ def test_fast_reaches_the_compilers_and_loosens_no_check(gpuvet, rounding):
     assert {result["status"] for result in document["results"]} == {"wrong"}
     again = gpuvet(*shlex.split(document["results"][0]["command"])[1:], "--output", "again.json",
                    status=1)
-    assert "rounding[math=fast]" in again.stdout
+    assert "rounding.lua[math=fast]" in again.stdout
 
 
 def test_a_compiler_that_ignores_strict_is_found_out(gpuvet, rounding):
