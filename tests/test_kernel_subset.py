@@ -28,8 +28,8 @@ int sum(int first) { int s = 0; UNROLL for (int i = 0; i < 4; i++) s += first + 
 """
 
 
-def each_width(kind, scale):
-    return {f"{kind}2(1, 2).y + {kind}3(1, 2, 3).z * {kind}4(1, 2, 3, {scale}).w": 2 + 3 * 4}
+def each_width(kind, four):
+    return {f"{kind}2(1, 2).y + {kind}3(1, 2, 3).z * {kind}4(1, 2, 3, {four}).w": 2 + 3 * 4}
 
 
 SCALARS = {
@@ -55,6 +55,10 @@ SCALARS = {
     **each_width("vec", "b + 1.5f"), **each_width("ivec", "n + 11"), **each_width("uvec", "n + 11"),
     **each_width("real", "b + 1.5f"), "real(n) / real(REAL_BITS)": N / 32,
     "which(n) + 10 * which(h)": 21, "sum(n)": -22, "TWICE(n) + included()": -9, "CHOSEN": 1,
+    "clamp(vec2(h, b), 0.0f, 1.0f).y + min(vec2(h, b), 1.0f).y + mix(vec2(0, 0), vec2(h, b), h).y": 2 + B * H,
+    "smoothstep(vec2(0, 0), vec2(1, 1), vec2(h, b)).y + mod(vec2(h, b), vec2(1, 2)).y": 1.5,
+    "pow(vec3(h, b, b), vec3(1, 1, 2)).z + sin(vec4(0, 0, 0, h)).w": B * B + math.sin(H),
+    "clamp(abs(ivec2(n, 1)), 0, 5).x + int(min(uvec2(-n, 1), 3u).x)": 8,
     "truth ? K : 0": 6, "NAME_type(n) * NAME_at(1)": N * 20, "global_y + global_z": 0,
 }
 DOUBLES = {
@@ -190,6 +194,6 @@ def test_every_name_on_the_page_is_used():
     spans = re.findall(r"`([^`]+)`", "".join(tables))
     capabilities_and_others = {"f16", "f64", "filter-f32", "--debug", "goto", "kernels/"}
     names = {name for span in spans if span not in capabilities_and_others
-             for name in re.findall(r"\b[A-Za-z]\w*", re.sub(r"\(.*\)", "", span))}
+             for name in re.findall(r"\b[A-Za-z]\w*", re.sub(r'\(.*\)|".*"', "", span))}
     used = set(re.findall(r"\w+", "".join(script for script, _ in CASES.values())))
     assert len(names) > 120 and not names - used

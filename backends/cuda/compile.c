@@ -60,6 +60,14 @@ static void *create_program(const vet_program_desc *desc, vet_error *error) {
     return result == 0 ? program : NULL;
 }
 
+// It lies in the driver, which NVRTC then initialises.
+static bool has_cache(void) {
+    int major = 0;
+    int minor = 0;
+    vet_cuda.nvrtcVersion(&major, &minor);
+    return major > 12 || (major == 12 && minor >= 9);
+}
+
 static bool run_compiler(void *program, const vet_program_desc *desc, const char *target,
                          cuda_purpose purpose, vet_error *error) {
     bool standalone = vet_kernel_is_standalone(&desc->dispatch->kernel);
@@ -69,6 +77,8 @@ static bool run_compiler(void *program, const vet_program_desc *desc, const char
     int count = 4;
     if (purpose == CUDA_TO_DEBUG)
         options[count++] = "--generate-line-info";
+    if (purpose == CUDA_TO_READ && has_cache())
+        options[count++] = "--no-cache";
     if (desc->math != VET_MATH_DEFAULT)
         options[count++] = desc->math == VET_MATH_FAST ? "--use_fast_math" : "--fmad=false";
     if (standalone) {

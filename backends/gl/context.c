@@ -16,6 +16,10 @@ bool vet_gl_ok(const char *doing, vet_error *error) {
         "GL_CONTEXT_LOST",
     };
     GLenum code = glGetError();
+    // A driver may hold a flag for each kind of error, and the rest would be blamed on a later
+    // call.
+    for (size_t i = 0; code != GL_NO_ERROR && i < VET_COUNT(names) && glGetError(); i++)
+        continue;
     size_t index = code - GL_INVALID_ENUM;
     return code == GL_NO_ERROR || vet_fail(error, "%s: %s (0x%x)", doing,
                                            index < VET_COUNT(names) ? names[index] : "error", code);

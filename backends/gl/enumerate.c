@@ -61,15 +61,21 @@ static void set_driver(vet_target *target, const vet_context *context) {
     VET_SET(target->driver_version, "%s", version + strspn(version, " "));
 }
 
+// What a shader may declare, and what the context can bind.
+static uint64_t lesser(GLenum declared, GLenum bound) {
+    return (uint64_t)VET_MIN(vet_gl_integer(declared), vet_gl_integer(bound));
+}
+
 static void set_compute_limits(vet_limits *limits) {
     GLint64 block_bytes = 0;
     glGetInteger64v(GL_MAX_SHADER_STORAGE_BLOCK_SIZE, &block_bytes);
     limits->buffer_bytes = block_bytes < 0 ? (uint32_t)block_bytes : (uint64_t)block_bytes;
     limits->alignment_bytes = (uint64_t)vet_gl_integer(GL_SHADER_STORAGE_BUFFER_OFFSET_ALIGNMENT);
-    limits->bindings = (uint64_t)vet_gl_integer(GL_MAX_COMPUTE_SHADER_STORAGE_BLOCKS);
+    limits->bindings =
+        lesser(GL_MAX_COMPUTE_SHADER_STORAGE_BLOCKS, GL_MAX_SHADER_STORAGE_BUFFER_BINDINGS);
     limits->shared_bytes = (uint64_t)vet_gl_integer(GL_MAX_COMPUTE_SHARED_MEMORY_SIZE);
     limits->group_invocations = (uint64_t)vet_gl_integer(GL_MAX_COMPUTE_WORK_GROUP_INVOCATIONS);
-    limits->images = (uint64_t)vet_gl_integer(GL_MAX_COMPUTE_IMAGE_UNIFORMS);
+    limits->images = lesser(GL_MAX_COMPUTE_IMAGE_UNIFORMS, GL_MAX_IMAGE_UNITS);
     for (GLuint axis = 0; axis < 3; axis++) {
         GLint size = 0;
         GLint count = 0;
@@ -101,7 +107,7 @@ static bool describe(vet_target *target, const vet_context *context, EGLDeviceEX
     if (context->fragment) {
         caps->limits.texture_size = (uint64_t)context->texture_size;
         caps->limits.bindings = (uint64_t)vet_gl_integer(GL_MAX_TEXTURE_IMAGE_UNITS);
-        caps->limits.outputs = (uint64_t)vet_gl_integer(GL_MAX_DRAW_BUFFERS);
+        caps->limits.outputs = lesser(GL_MAX_DRAW_BUFFERS, GL_MAX_COLOR_ATTACHMENTS);
     } else {
         set_compute_limits(&caps->limits);
         caps->can |= context->es ? 0 : VET_CAN_GLSL;

@@ -100,7 +100,8 @@ static void set_address(vet_target *target, cl_device_id device, const char *ext
     else if (vet_has_word(extensions, "cl_nv_device_attribute_query") &&
              query(device, DEVICE_PCI_BUS_ID_NV, pci, sizeof pci[0]))
         vet_target_set_pci(target, query_uint(device, DEVICE_PCI_DOMAIN_ID_NV), pci[0],
-                           query_uint(device, DEVICE_PCI_SLOT_ID_NV), 0);
+                           query_uint(device, DEVICE_PCI_SLOT_ID_NV) >> 3,
+                           query_uint(device, DEVICE_PCI_SLOT_ID_NV) & 7);
     else if (vet_has_word(extensions, "cl_amd_device_attribute_query") &&
              query(device, DEVICE_TOPOLOGY_AMD, topology, sizeof topology))
         vet_target_set_pci(target, 0, topology[21], topology[22], topology[23]);

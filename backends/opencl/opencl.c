@@ -26,8 +26,13 @@ static vet_context *open_context(const vet_backend *self, const vet_context_desc
     vet_context *context = vet_alloc(1, sizeof *context);
     *context = (vet_context){.device = device, .debug = desc->debug};
     cl_int result;
-    context->handle =
-        vet_cl.clCreateContext(NULL, 1, &device, desc->debug ? on_error : NULL, NULL, &result);
+    // Without a platform, which one is meant is up to the loader.
+    cl_platform_id platform = NULL;
+    vet_cl.clGetDeviceInfo(device, CL_DEVICE_PLATFORM, sizeof(cl_platform_id), &platform, NULL);
+    const cl_context_properties properties[] = {CL_CONTEXT_PLATFORM,
+                                                (cl_context_properties)platform, 0};
+    context->handle = vet_cl.clCreateContext(properties, 1, &device, desc->debug ? on_error : NULL,
+                                             NULL, &result);
     if (vet_opencl_ok(result, "clCreateContext", error)) {
         context->queue = vet_cl.clCreateCommandQueue(context->handle, device,
                                                      CL_QUEUE_PROFILING_ENABLE, &result);
