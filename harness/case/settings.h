@@ -6,6 +6,9 @@
 
 extern const char *const vet_size_names[VET_SIZES];
 
+// Every case has it. Its choices are in the order of vet_math.
+extern const vet_param vet_math_param;
+
 // The built-in cases and then those that were added, ending in NULL. Valid until the next is added.
 const vet_case *const *vet_cases_known(void);
 void vet_case_add(const vet_case *of);

@@ -97,6 +97,7 @@ static void print_case(const vet_case *of) {
     if (!vet_case_has_param(of, "group"))
         puts("    group        invocations along x in a kernel's group; group_y is the same along "
              "y");
+    puts("    math         what the compiler may do to arithmetic: strict, default or fast");
 }
 
 static void print_overview(const json_t *listing) {
