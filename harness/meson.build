@@ -134,6 +134,7 @@ sources += files(
   'select/options.c',
   'select/selection.c',
   'select/suite.c',
+  'select/suite_values.c',
   'select/suite_writer.c',
   'select/sweep.c',
   'select/targets.c',

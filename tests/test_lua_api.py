@@ -311,6 +311,8 @@ def test_a_target_as_the_reference(gpuvet):
     assert statuses(results) == ["wrong", "wrong", "unchecked", "pass"]
     assert {result["reference_target"] for result in results} == {results[0]["target"]}
     assert statuses(run(gpuvet, VARIANTS + 'check(y, target("gles"), { ulp = 0 })')) == ["pass"]
+    assert statuses(run(gpuvet, VARIANTS + 'check(y, target("vulkan"), { ulp = 0 })', "--set",
+                        "math=strict,default", backend="vulkan")) == ["pass", "unchecked"]
     gpuvet("selftest", "case.lua", "--backend", "gl", "--device", "cpu")
     [result] = run(gpuvet, VARIANTS + 'check(y, target("none/*"), { ulp = 0 })', status=3)
     assert "this machine has none" in result["reason"]

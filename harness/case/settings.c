@@ -228,11 +228,11 @@ void vet_settings_add_keys(const vet_settings *settings, const char *variant, ve
 }
 
 vet_settings vet_settings_untuned(const vet_settings *settings) {
-    vet_settings untuned = *settings;
-    untuned.group = (vet_shape){0};
-    for (size_t i = 0; i < vet_case_param_count(settings->of); i++)
-        if (settings->of->params[i].tuning)
-            untuned.value[i] = settings->of->params[i].value;
+    vet_settings untuned = {.of = settings->of, .seed = settings->seed};
+    for (size_t i = 0; i < vet_case_param_count(settings->of); i++) {
+        const vet_param *param = &settings->of->params[i];
+        untuned.value[i] = param->tuning ? param->value : settings->value[i];
+    }
     return untuned;
 }
 

@@ -37,7 +37,7 @@ void vet_settings_add_flags(const vet_settings *settings, vet_text *command);
 // Adds a line of a suite's [case] section for each. `variant` is as for the name.
 void vet_settings_add_keys(const vet_settings *settings, const char *variant, vet_text *section);
 
-// The same problem with every tuning parameter and the group size at their defaults.
+// The same problem with all that does not change it at its default, such as tuning and `math`.
 vet_settings vet_settings_untuned(const vet_settings *settings);
 
 // Whether two have the same answer.

@@ -115,7 +115,7 @@ void vet_draft_destroy(vet_draft *draft) {
 }
 
 static bool same_settings(const vet_settings *a, const vet_settings *b) {
-    bool same = a->seed == b->seed && vet_shape_same(a->group, b->group);
+    bool same = a->seed == b->seed;
     for (size_t i = 0; same && i < VET_MAX_PARAMS; i++)
         same = a->value[i] == b->value[i];
     return same;

@@ -29,11 +29,12 @@ static vet_param read_param(lua_State *lua) {
     vet_param param = {vet_argument_name(lua, 1, "a parameter's name"), "", .min = -VET_UNBOUNDED,
                        .max = VET_UNBOUNDED};
     if (strpbrk(param.name, "ABCDEFGHIJKLMNOPQRSTUVWXYZ") ||
-        vet_has_word("backend on runs size threshold variant", param.name))
-        vet_raise(lua,
-                  "a suite could not set a parameter called %s; choose a name in lower case, and "
-                  "none of backend, on, runs, size, threshold and variant",
-                  param.name);
+        vet_has_word("backend cache math on runs size threshold variant", param.name))
+        vet_raise(
+            lua,
+            "a parameter cannot be called %s; choose a name in lower case, and none that suites "
+            "use: backend, cache, math, on, runs, size, threshold and variant",
+            param.name);
     if (lua_type(lua, 2) == LUA_TNUMBER) {
         param.kind = lua_isinteger(lua, 2) ? VET_WHOLE : VET_REAL;
         param.value = vet_argument_number(lua, 2, "the default");

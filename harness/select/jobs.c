@@ -105,7 +105,7 @@ static bool settle_check(const maker *state, vet_job *job, const vet_script_fact
     if (!find_referee(state->selection->inventory, facts, job, state->error))
         return false;
     if (facts->only_by_referee && job->referee->target == job->target &&
-        job->referee->variant == job->variant)
+        job->referee->variant == job->variant && job->referee->settings.math == job->settings.math)
         job->unchecked = vet_format("its answer is the reference that the others are held to");
     return true;
 }

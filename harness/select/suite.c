@@ -6,6 +6,7 @@
 #include "script/script.h"
 #include "select/assign.h"
 #include "select/options.h"
+#include "select/suite_values.h"
 
 #include <ctype.h>
 #include <fnmatch.h>
@@ -163,64 +164,6 @@ static bool unknown_key(parser *state, const vet_case *of, const char *key) {
     return vet_fail_unknown(state->error, "key", key, &names);
 }
 
-// In a file, "65,536" is more likely one value than two, and so is "1,5" for a real number.
-static bool refuse_doubtful_comma(const vet_case *of, const char *key, const char *value,
-                                  vet_error *error) {
-    static const char digits[] = "0123456789";
-    value += strspn(value, " \t");
-    const char *comma = value + strspn(value, "+-0123456789");
-    bool decimal = *comma == ',' && comma[1] && !comma[1 + strspn(comma + 1, digits)];
-    const char *end = comma;
-    while (*end == ',' && strspn(end + 1, digits) == 3)
-        end += 4;
-    bool thousands = end > comma && !*end && comma - value <= 3;
-    for (size_t i = 0; i < vet_case_param_count(of); i++)
-        if (vet_same(of->params[i].name, key) &&
-            (thousands || (decimal && of->params[i].kind == VET_REAL)))
-            return vet_fail(error,
-                            "%s: %s=%.60s: a comma parts the values of a list; write a decimal "
-                            "point, no thousands separator, or a space after the comma",
-                            of->name, key, value);
-    return true;
-}
-
-// For the value of `set`: [CASE.]NAME=VALUE.
-static bool check_assignment(const char *text, vet_error *error) {
-    const vet_case *const *cases = vet_cases_known();
-    size_t count = 0;
-    while (cases[count])
-        count++;
-    if (!vet_assignment_check(text, cases, count, error))
-        return false;
-    char *key = vet_format("%.*s", (int)strcspn(text, "="), text);
-    char *dot = strrchr(key, '.');
-    if (dot)
-        *dot = '\0';
-    bool ok = true;
-    for (size_t i = 0; ok && i < count; i++)
-        if (!dot || vet_same(key, cases[i]->name))
-            ok = refuse_doubtful_comma(cases[i], vet_trim(dot ? dot + 1 : key),
-                                       strchr(text, '=') + 1, error);
-    free(key);
-    return ok;
-}
-
-// A list like the others, but for the commas within a name such as `particles[n=64,steps=2]`.
-static bool store_exclusions(const vet_option *option, char *list, json_t *into, vet_error *error) {
-    bool has_names = strchr(list, '=');
-    for (char *comma = list; (comma = strchr(comma, ',')); comma++) {
-        if (has_names && comma[1] && !isspace((unsigned char)comma[1]))
-            continue;
-        *comma = '\0';
-        if (!vet_option_store(option, vet_trim(list), into, error))
-            return false;
-        list = comma + 1;
-        if (!*list)
-            return true;
-    }
-    return vet_option_store(option, vet_trim(list), into, error);
-}
-
 static bool store_parameter(parser *state, const vet_case *of, const char *key, const char *value,
                             json_t *into) {
     vet_names names = {0};
@@ -228,7 +171,7 @@ static bool store_parameter(parser *state, const vet_case *of, const char *key, 
     bool known = vet_names_have(&names, key);
     free(names.items);
     char *assignment = vet_format("%s=%s", key, value);
-    bool ok = known ? refuse_doubtful_comma(of, key, value, state->error) &&
+    bool ok = known ? vet_suite_check_commas(of, key, value, state->error) &&
                           vet_assignment_check(assignment, &of, 1, state->error)
                     : unknown_key(state, of, key);
     if (ok)
@@ -256,7 +199,7 @@ static bool find_cases(const parser *state, const json_t *list, size_t first) {
 static bool check_names(parser *state, const vet_case *of, const char *key, const json_t *value) {
     if (vet_same(key, "set"))
         return state->scouting ||
-               check_assignment(
+               vet_suite_check_assignment(
                    json_string_value(json_array_get(value, json_array_size(value) - 1)),
                    state->error);
     VET_JSON_EACH (item, value)
@@ -294,8 +237,9 @@ static bool store_key(parser *state, char *key, char *value) {
     if (!option)
         return of ? store_parameter(state, of, key, value, into) : unknown_key(state, NULL, key);
     size_t listed = json_array_size(json_object_get(into, key));
-    bool stored = vet_same(key, "exclude") ? store_exclusions(option, value, into, state->error)
-                                           : vet_option_store(option, value, into, state->error);
+    bool stored = vet_same(key, "exclude")
+                      ? vet_suite_store_exclusions(option, value, into, state->error)
+                      : vet_option_store(option, value, into, state->error);
     if (stored && vet_same(key, "cases"))
         stored = find_cases(state, json_object_get(into, key), listed);
     if (stored && check_names(state, of, key, json_object_get(into, key)))
