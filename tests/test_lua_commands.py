@@ -161,6 +161,10 @@ def test_selftest_stress_and_ab_take_a_script(gpuvet):
     write(gpuvet, HEAD + PASS)
     assert "unchecked" in gpuvet("selftest", *flags, status=3).stderr
     gpuvet(*burn, status=3)
+    write(gpuvet, DOUBLE.replace("x(i)", "x(-1)"))
+    gpuvet("selftest", *flags, status=2)
+    gpuvet(*burn, status=2)
+    assert "the case itself" in gpuvet("run", "case.lua", "--junit", "case.lua", status=2).stderr
 
 
 def test_tune_writes_a_suite_that_finds_the_script(gpuvet):

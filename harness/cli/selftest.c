@@ -148,7 +148,9 @@ static bool test_target(const vet_selection *selection, const json_t *target,
         vet_progress("%s: %s in %s", vet_json_text(target, "id"), vet_json_text(trial, "fault"),
                      vet_json_text(trial, "name"));
         ok = vet_shift_step(&shift, VET_POLL_MS, &outcome, error);
-        if (outcome)
+        if (vet_json_flag(outcome, "mistake"))
+            ok = vet_fail(error, "%s", vet_json_text(outcome, "reason"));
+        else if (outcome)
             judge(trial, outcome, &control_passed);
         // A conformance test that a driver fails is that driver's finding, and `conform` reports
         // it.
