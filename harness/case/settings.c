@@ -17,12 +17,29 @@ const vet_param vet_math_param = {"math", .kind = VET_CHOICE,
                                   .choices = {"default", "strict", "fast"}};
 static const vet_param cache_param = {"cache", .kind = VET_CHOICE, .choices = {"warm", "cold"}};
 
+static VET_LIST(const vet_case *) extended;
+
+const vet_case *const *vet_cases_known(void) {
+    return extended.items ? extended.items : vet_cases;
+}
+
+void vet_case_add(const vet_case *of) {
+    if (extended.count > 0)
+        extended.count--;
+    else
+        for (const vet_case *const *known = vet_cases; *known; known++)
+            VET_APPEND(extended, *known);
+    VET_APPEND(extended, of);
+    VET_APPEND(extended, NULL);
+}
+
+// A suite's keys, which may begin with a script's name, have no letter case.
 const vet_case *vet_case_find(const char *name, vet_error *error) {
-    for (const vet_case *const *known = vet_cases; *known; known++)
-        if (vet_same((*known)->name, name))
+    for (const vet_case *const *known = vet_cases_known(); *known; known++)
+        if (((*known)->script ? strcasecmp : strcmp)((*known)->name, name) == 0)
             return *known;
     vet_names names = {0};
-    for (const vet_case *const *known = vet_cases; *known; known++)
+    for (const vet_case *const *known = vet_cases_known(); *known; known++)
         VET_APPEND(names, (*known)->name);
     vet_fail_unknown(error, "case", name, &names);
     return NULL;
@@ -40,6 +57,13 @@ size_t vet_case_variant_count(const vet_case *of) {
     while (count < VET_MAX_VARIANTS && of->variants[count].name)
         count++;
     return count;
+}
+
+bool vet_case_has_param(const vet_case *of, const char *name) {
+    for (size_t i = 0; i < vet_case_param_count(of); i++)
+        if (vet_same(of->params[i].name, name))
+            return true;
+    return false;
 }
 
 const vet_variant *vet_case_variant(const vet_case *of, const char *name) {
@@ -203,6 +227,15 @@ void vet_settings_add_keys(const vet_settings *settings, const char *variant, ve
     free(shown.items);
 }
 
+vet_settings vet_settings_untuned(const vet_settings *settings) {
+    vet_settings untuned = {.of = settings->of, .seed = settings->seed};
+    for (size_t i = 0; i < vet_case_param_count(settings->of); i++) {
+        const vet_param *param = &settings->of->params[i];
+        untuned.value[i] = param->tuning ? param->value : settings->value[i];
+    }
+    return untuned;
+}
+
 bool vet_settings_same_problem(const vet_settings *a, const vet_settings *b) {
     bool same = a->of == b->of && a->seed == b->seed;
     for (size_t i = 0; same && i < vet_case_param_count(a->of); i++)
@@ -245,6 +278,9 @@ bool vet_variant_plan(const vet_variant *variant, const vet_settings *settings,
                       const vet_caps *caps, vet_plan *plan, vet_error *error) {
     *plan = (vet_plan){
         .caps = *caps, .real = VET_FLOAT, .group = settings->group, .math = settings->math};
-    variant->plan(settings, plan);
+    if (variant->plan)
+        variant->plan(settings, plan);
+    else
+        settings->of->plan(settings, (size_t)(variant - settings->of->variants), plan);
     return vet_plan_finish(plan, error) && vet_plan_fits(plan, error);
 }

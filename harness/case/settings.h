@@ -9,9 +9,14 @@ extern const char *const vet_size_names[VET_SIZES];
 // Every case has it. Its choices are in the order of vet_math.
 extern const vet_param vet_math_param;
 
+// The built-in cases and then those that were added, ending in NULL. Valid until the next is added.
+const vet_case *const *vet_cases_known(void);
+void vet_case_add(const vet_case *of);
+
 const vet_case *vet_case_find(const char *name, vet_error *error);
 size_t vet_case_param_count(const vet_case *of);
 size_t vet_case_variant_count(const vet_case *of);
+bool vet_case_has_param(const vet_case *of, const char *name); // of its own
 const vet_variant *vet_case_variant(const vet_case *of, const char *name);
 
 // Adds the name of everything that can be set, `group` and `group_y` included.
@@ -31,6 +36,9 @@ void vet_settings_add_flags(const vet_settings *settings, vet_text *command);
 
 // Adds a line of a suite's [case] section for each. `variant` is as for the name.
 void vet_settings_add_keys(const vet_settings *settings, const char *variant, vet_text *section);
+
+// The same problem with all that does not change it at its default, such as tuning and `math`.
+vet_settings vet_settings_untuned(const vet_settings *settings);
 
 // Whether two have the same answer.
 bool vet_settings_same_problem(const vet_settings *a, const vet_settings *b);
