@@ -120,6 +120,34 @@ def test_pixel_tells_of_disagreement_and_refusal(gpuvet):
     assert "gl_FragColor" in gpuvet("pixel", "shader.glsl", status=2).stderr
 
 
+@pytest.mark.parametrize("snippet, corners", [
+    ("// no void main() here /*\nfloat local_x = 1.0; /* uniform // */\n"
+     "if (local_x < 0.0) { } else if (texcoords.x < 0.5) { discard; }\n"
+     "gl_FragColor = vec4(local_x);", [0, 255]),
+    ("const float K = 0.2;\nfloat fifth(vec2 texcoords) { return K; }\n"
+     "gl_FragColor = vec4(fifth(texcoords));", [51, 51]),
+    ("#version 100\n#extension GL_OES_standard_derivatives : enable\nprecision mediump float;\n"
+     "varying highp vec2 texcoords;\n#define RIGHT step(0.5, texcoords.x)\n"
+     "void main(void)\n{ gl_FragColor = vec4(RIGHT); }", [0, 255]),
+])
+def test_pixel_takes_snippets_as_lectures_have_them(gpuvet, snippet, corners):
+    report = pixel(gpuvet, snippet, "--backend", "vulkan,gles,gl-fragment")
+    assert report["agree"] and statuses(report["results"]) == ["unchecked"] * 3
+    assert np.asarray(Image.open(gpuvet.folder / "pixel.png"))[0, [0, -1], 0].tolist() == corners
+
+
+def test_pixel_draws_nothing_that_the_snippet_does_not_mean(gpuvet):
+    pixel(gpuvet, "gl_FragColor = vec4(dFdy(gl_FragCoord.y));", "--backend", "gl-fragment")
+    assert np.asarray(Image.open(gpuvet.folder / "pixel.png")).min() == 255
+    for head, remedy in (("uniform vec2 p;", "make it a const"),
+                         ("vec2 p = texcoords;", "move that into main")):
+        message = gpuvet("pixel", head + "void main() { gl_FragColor = p.xyxy; }", status=2).stderr
+        assert remedy in message and "pixel.lua" not in message
+    refused = pixel(gpuvet, "/*\n*/ void f() {\n}\ngl_FragColor = nothing;", "--backend", "vulkan",
+                    status=2)
+    assert ":4: 'nothing'" in refused["results"][0]["reason"]
+
+
 def test_a_suite_finds_scripts_beside_itself(gpuvet):
     write(gpuvet, DOUBLE + 'param("own", 1)', "team/My Kernels/Twice.lua")
     write(gpuvet, DOUBLE, "team/other.lua")

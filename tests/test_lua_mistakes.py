@@ -1,5 +1,7 @@
 """What a script may not do, and how it is told."""
 
+import re
+
 import numpy as np
 import pytest
 from PIL import Image
@@ -34,11 +36,16 @@ MISTAKES = [
     ('buffer("a b", "float", 1)', "letters, digits"),
     ('buffer("z", "uint", 1, random(-1, 1))', "does not fit"),
     ('buffer("z", "float", 3, { 1, 2 })', "takes 3"),
-    ('buffer("z", "float", "doubles.npy")', ".astype('float32')"),
-    ('buffer("z", "double", { 2, 3 }, "doubles.npy")', "3 by 2 elements"),
+    ('buffer("z", "float", "complex.npy")', "holds <c8, and no plain real"),
+    ('buffer("z", "float", "records.npy")', "holds records"),
+    ('buffer("z", "float", "empty.npy")', "is empty"),
+    ('buffer("z", "float", "both.npz")', "convert it to .npy"),
+    ('buffer("z", "float", 2, { [0] = 1, 2, 3 })', "counts from 1"),
+    (f"pass {{ {KERNEL}, write = y, constants = {{ w = 1 }} }}", "in capitals"),
+    ('param("way", { "up", "UP" })', "rename one"),
+    ('buffer("z", "double", { 2, 3 }, "doubles.npy")', "3 by 2 elements, and buffer z has 2 by 3"),
     ('buffer("z", "dvec4", "doubles.npy")', "last axis"),
     ('buffer("z", "double", "short.npy")', "not as long"),
-    ('buffer("z", "double", "columns.npy")', "ascontiguousarray"),
     ('buffer("z", "float", "text.npy")', "numpy.save"),
     ('buffer("z", "float", "text.png")', "as a PNG"),
     ('buffer("z", "float", "text.raw")', "15 bytes"),
@@ -74,7 +81,10 @@ MISTAKES = [
 @pytest.mark.parametrize("line, remedy", MISTAKES)
 def test_a_mistake_names_file_line_and_remedy(gpuvet, line, remedy):
     np.save(gpuvet.folder / "doubles.npy", np.zeros((2, 3)))
-    np.save(gpuvet.folder / "columns.npy", np.zeros((2, 3), order="F"))
+    np.save(gpuvet.folder / "complex.npy", np.zeros(2, "complex64"))
+    np.save(gpuvet.folder / "records.npy", np.zeros(2, "f4,f4"))
+    np.save(gpuvet.folder / "empty.npy", np.zeros((2, 0)))
+    np.savez(gpuvet.folder / "both.npz", np.zeros(2))
     (gpuvet.folder / "short.npy").write_bytes((gpuvet.folder / "doubles.npy").read_bytes()[:-1])
     for extension in ("npy", "png", "raw"):
         write(gpuvet, "this is no data", f"text.{extension}")
@@ -91,10 +101,14 @@ def test_a_mistake_names_file_line_and_remedy(gpuvet, line, remedy):
     ('buffer("z", "int", 4, function(i) return i / 2 end)', "0.5 does not fit"),
     ('local z; z = buffer("z", "int", 4, function() return z(0) end)', "reads z itself"),
     ('buffer("z", "float", "cut.png")', "ends early"),
+    ('buffer("z", "uint", "signed.npy")', "holds -1, which does not fit"),
+    ('image("z", "rgba8", "signed.npy")', "holds -1, which does not fit"),
+    ("check(y, function(i) return math.sqrt(-x(i)) end, { ulp = 1 })", "NaN or infinite"),
 ])
 def test_a_mistake_that_a_worker_finds_ends_the_run(gpuvet, line, remedy):
     Image.effect_noise((64, 64), 50).save(gpuvet.folder / "cut.png")
     (gpuvet.folder / "cut.png").write_bytes((gpuvet.folder / "cut.png").read_bytes()[:500])
+    np.save(gpuvet.folder / "signed.npy", [[[1, 2, 3, -1]]])
     limit = ("--timeout", 4) if "while" in line else ()
     assert run(gpuvet, f"{HEAD}{PASS}{line}", *limit, backend="gl,gles", status=2) == []
     assert "case.lua:5: " in gpuvet.last.stderr and remedy in gpuvet.last.stderr
@@ -127,3 +141,25 @@ def test_a_compiler_counts_the_lines_of_the_script(gpuvet):
     script = HEAD + "pass { write = y, source = [[\nKERNEL {\n  y_put(unbound);\n}]] }"
     [result] = run(gpuvet, script, backend="vulkan", status=1)
     assert result["status"] == "error" and ":6: 'unbound'" in result["reason"]
+    pieced = script.replace("[[", "([[").replace("]]", ']]):format(1)').replace("(unb", "(%d + unb")
+    [result] = run(gpuvet, pieced, backend="vulkan", status=1)
+    assert ":6: 'unbound'" in result["reason"]
+
+
+def test_no_parameter_is_hidden_by_a_key_that_every_case_has(gpuvet):
+    suite = write(gpuvet, f"[case {write(gpuvet, DOUBLE)}]\nq = 1", "suite.ini")
+    listed = re.search(r"\(of (.*)\)", gpuvet("list", "--suite", suite, status=2).stderr)[1]
+    keys = set(listed.split(", ")) - {"n", "group", "group_y"}
+    assert {"on", "size", "math", "cache"} <= keys
+    for key in keys:
+        script = write(gpuvet, DOUBLE + f'param("{key}", 1)')
+        assert f"cannot be called {key}" in gpuvet("list", script, status=2).stderr
+    write(gpuvet, DOUBLE + 'param("seed", 1)')
+    write(gpuvet, "[case case.lua]\nseed = 5", suite)
+    assert "case.lua[seed=5]" in gpuvet("list", "--suite", suite, "--device", "cpu").stdout
+
+
+def test_a_file_that_is_no_case_says_how_to_make_one(gpuvet):
+    write(gpuvet, DOUBLE)
+    assert "write case.lua" in gpuvet("run", "case", status=2).stderr
+    assert 'file = "a.cl"' in gpuvet("run", write(gpuvet, "", "a.cl"), status=2).stderr

@@ -1,7 +1,7 @@
 -- sums of rows, a group for each: try --set group=16..512:x2
 local rows = param("rows", 2048, { min = 1 })
 local length = param("length", 1000, { min = 1 })
-local group = param("group", 64, { min = 1, help = "a power of two" })
+local group = param("group", 64, { min = 1, tuning = true, help = "a power of two" })
 assert(group & (group - 1) == 0, "group must be a power of two")
 
 local terms = buffer("terms", "int", { length, rows }, random(-1000, 1000))

@@ -49,6 +49,9 @@ static bool measure(vet_selection *selection, vet_store *store, const json_t *gi
              (!vet_interrupted() || vet_lack(error, "interrupted"));
         json_decref(chosen);
     }
+    // The script is none of the user's, so its name and line would only puzzle.
+    if (!ok && error->mistake && vet_starts_with(error->text, script))
+        vet_fail(error, "%s", strchr(error->text + strlen(script), ' ') + 1);
     json_decref(asked);
     free(results);
     free(script);

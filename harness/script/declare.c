@@ -37,6 +37,16 @@ static int make_target(lua_State *lua) {
     return 1;
 }
 
+// A script may go on to change the list, as for its next buffer.
+static void push_copy(lua_State *lua, int list) {
+    int length = (int)lua_rawlen(lua, list);
+    lua_createtable(lua, length, 0);
+    for (int i = 1; i <= length; i++) {
+        lua_rawgeti(lua, list, i);
+        lua_rawseti(lua, -2, i);
+    }
+}
+
 // `special` is the one of random() and target() that has a place here.
 static vet_origin read_origin(lua_State *lua, int index, vet_buffer_desc *buffer,
                               vet_origin_kind special) {
@@ -62,12 +72,18 @@ static vet_origin read_origin(lua_State *lua, int index, vet_buffer_desc *buffer
                             "a function, a number, a list, a file's name or target(BACKEND)");
     }
     size_t numbers = vet_shape_count(buffer->shape) * vet_component_count(buffer);
+    if (type == LUA_TTABLE && lua_rawgeti(lua, index, 0) != LUA_TNIL)
+        vet_raise(
+            lua, "the list has an index 0; a list counts from 1, as in Lua, and a function from 0");
     if (type == LUA_TTABLE && lua_rawlen(lua, index) != numbers)
         vet_raise(lua, "the list has %zu numbers, and buffer %s takes %zu, from index 1",
                   (size_t)lua_rawlen(lua, index), buffer->name, numbers);
     vet_elements_require_fit(lua, buffer, origin.low);
     vet_elements_require_fit(lua, buffer, origin.high);
-    lua_pushvalue(lua, index);
+    if (type == LUA_TTABLE)
+        push_copy(lua, index);
+    else
+        lua_pushvalue(lua, index);
     origin.value = luaL_ref(lua, LUA_REGISTRYINDEX);
     origin.line = vet_sandbox_line(lua);
     return origin;

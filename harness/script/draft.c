@@ -60,6 +60,7 @@ static int declare(lua_State *lua) {
     vet_declare_params(lua);
     vet_declare_buffers(lua);
     vet_declare_passes(lua);
+    vet_declare_steps(lua);
     vet_sandbox_run_text(lua, draft->script->text);
     draft->finished = true;
     draft->sandbox.line = 0;

@@ -110,10 +110,12 @@ const char *vet_script_keep(vet_script *script, const char *text);
 // Stands for the buffers that make the problem: those that are filled or checked in every variant.
 uint64_t vet_draft_problem(const vet_draft *draft);
 
-// declare.c, passes.c and params.c: the functions of the API.
+// declare.c, passes.c, steps.c and params.c: the functions of the API.
 void vet_declare_buffers(lua_State *lua);
 void vet_declare_passes(lua_State *lua);
+void vet_declare_steps(lua_State *lua);
 void vet_declare_params(lua_State *lua);
+void vet_draft_add_step(lua_State *lua, vet_draft *draft, const vet_step *step);
 
 // replay.c
 
@@ -124,6 +126,10 @@ void vet_draft_validate(lua_State *lua, vet_draft *draft);
 int vet_draft_plan(const vet_draft *draft, int variant, vet_plan *plan);
 
 // verdict.c
+
+// Whether a buffer's reference can tell a right answer from a wrong one.
+bool vet_draft_vouch(const vet_draft_buffer *buffer, const void *reference, vet_error *error);
+
 void vet_draft_check(const vet_draft *draft, const vet_answer *answer, size_t first, size_t end,
                      vet_tally *tally);
 bool vet_draft_draw(const vet_draft *draft, const vet_answer *answer, vet_picture *picture,

@@ -14,10 +14,7 @@ typedef struct {
 } task;
 
 void vet_elements_require_fit(lua_State *lua, const vet_buffer_desc *buffer, double value) {
-    bool has_sign = vet_type_scalar(buffer->type) == VET_INT;
-    if (vet_components_are_whole(buffer) &&
-        !(value == floor(value) && value >= (has_sign ? INT32_MIN : 0) &&
-          value <= (has_sign ? (double)INT32_MAX : UINT32_MAX)))
+    if (!vet_component_fits(buffer, value))
         vet_raise(lua,
                   "%.17g does not fit buffer %s, which is of %s; round it with math.floor, or keep "
                   "its low bits with &",
@@ -251,6 +248,12 @@ bool vet_elements_refer(vet_draft *draft, void *reference, vet_error *error) {
             ok = run_in_parallel(draft, whole, error);
         else if (kind != VET_FROM_NOTHING && kind != VET_FROM_TARGET)
             ok = run_task(draft, whole, error);
+        else
+            continue;
+        if (ok && !(ok = vet_draft_vouch(buffer, whole.data, error))) {
+            vet_error_prefix(error, "%s:%d", draft->script->path, buffer->reference.line);
+            error->mistake = true;
+        }
     }
     return ok;
 }

@@ -13,6 +13,13 @@ static inline bool vet_components_are_whole(const vet_buffer_desc *buffer) {
     return !buffer->image && (scalar == VET_INT || scalar == VET_UINT);
 }
 
+static inline bool vet_component_fits(const vet_buffer_desc *buffer, double value) {
+    bool has_sign = vet_type_scalar(buffer->type) == VET_INT;
+    return !vet_components_are_whole(buffer) ||
+           (value == floor(value) && value >= (has_sign ? INT32_MIN : 0) &&
+            value <= (has_sign ? (double)INT32_MAX : UINT32_MAX));
+}
+
 // `index` counts every component.
 static inline double vet_component_get(const vet_buffer_desc *buffer, const void *data,
                                        size_t index) {
@@ -43,7 +50,11 @@ bool vet_data_can_write(const char *path, const vet_buffer_desc *buffer, vet_err
 bool vet_data_write(const char *path, const vet_buffer_desc *buffer, const void *data,
                     vet_error *error);
 
-// png.c. With `data` NULL it only finds the shape.
+// npy.c and png.c. With `data` NULL a reader only finds the shape.
+bool vet_npy_read(const vet_input *file, const vet_buffer_desc *buffer, vet_shape *shape,
+                  void *data, vet_error *error);
+bool vet_npy_write(const char *path, const vet_buffer_desc *buffer, const void *data,
+                   vet_error *error);
 bool vet_png_read(const vet_input *file, const vet_buffer_desc *buffer, vet_shape *shape,
                   void *data, vet_error *error);
 bool vet_png_write(const char *path, const vet_buffer_desc *buffer, const void *data,

@@ -1,6 +1,9 @@
 // param and work. A script's first run finds its parameters, and later runs get their values.
 #include "script/arguments.h"
 
+// The common settings, and the keys of a suite's [case] section.
+static const char taken[] = "backend cache math on runs size threshold variant";
+
 static void read_choices(lua_State *lua, vet_param *param) {
     size_t count = lua_rawlen(lua, 2);
     if (count > VET_MAX_CHOICES)
@@ -9,6 +12,10 @@ static void read_choices(lua_State *lua, vet_param *param) {
     for (size_t i = 0; i < count; i++, lua_pop(lua, 1)) {
         lua_rawgeti(lua, 2, (lua_Integer)i + 1);
         param->choices[i] = vet_argument_name(lua, lua_gettop(lua), "a choice");
+        for (size_t j = 0; j < i; j++)
+            if (strcasecmp(param->choices[j], param->choices[i]) == 0)
+                vet_raise(lua, "choices %s and %s are the same to --set; rename one",
+                          param->choices[j], param->choices[i]);
     }
 }
 
@@ -28,13 +35,11 @@ static vet_param read_param(lua_State *lua) {
     static const char *const keys[] = {"min", "max", "help", "tuning", NULL};
     vet_param param = {vet_argument_name(lua, 1, "a parameter's name"), "", .min = -VET_UNBOUNDED,
                        .max = VET_UNBOUNDED};
-    if (strpbrk(param.name, "ABCDEFGHIJKLMNOPQRSTUVWXYZ") ||
-        vet_has_word("backend cache math on runs size threshold variant", param.name))
-        vet_raise(
-            lua,
-            "a parameter cannot be called %s; choose a name in lower case, and none that suites "
-            "use: backend, cache, math, on, runs, size, threshold and variant",
-            param.name);
+    if (strpbrk(param.name, "ABCDEFGHIJKLMNOPQRSTUVWXYZ") || vet_has_word(taken, param.name))
+        vet_raise(lua,
+                  "a parameter cannot be called %s; choose a name in lower case, and none that "
+                  "every case has: %s",
+                  param.name, taken);
     if (lua_type(lua, 2) == LUA_TNUMBER) {
         param.kind = lua_isinteger(lua, 2) ? VET_WHOLE : VET_REAL;
         param.value = vet_argument_number(lua, 2, "the default");
@@ -54,7 +59,7 @@ static vet_param read_param(lua_State *lua) {
         param.max = vet_argument_number(lua, index, "max");
     if ((index = vet_argument_member(lua, 3, "help")))
         param.help = vet_argument_text(lua, index, "help");
-    param.tuning = vet_argument_flag(lua, 3, "tuning") || vet_has_word("group group_y", param.name);
+    param.tuning = vet_argument_flag(lua, 3, "tuning");
     if (param.kind == VET_WHOLE) {
         param.min = fmax(param.min, -VET_UNBOUNDED);
         param.max = fmin(param.max, VET_UNBOUNDED);

@@ -1,17 +1,11 @@
-// pass and the other steps, and the values and samplers that a pass takes.
+// pass, and the values and samplers that it takes.
 #include "script/arguments.h"
 
 #include "base/files.h"
 
 #define SAMPLED "sampled()"
 
-enum { MOST_STEPS = 10000, MOST_KERNEL_BYTES = 1 << 20 };
-
-static void add_step(lua_State *lua, vet_draft *draft, const vet_step *step) {
-    if (draft->steps.count == MOST_STEPS)
-        vet_raise(lua, "a script declares at most %d steps; repeat them with loop", MOST_STEPS);
-    VET_APPEND(draft->steps, (vet_draft_step){*step, draft->variant, vet_sandbox_line(lua)});
-}
+enum { MOST_KERNEL_BYTES = 1 << 20, MOST_LINES_SOUGHT = 20 };
 
 static double read_lane(lua_State *lua, int index, const char *what, vet_type type) {
     switch (vet_type_scalar(type)) {
@@ -38,7 +32,9 @@ static int make_value(lua_State *lua) {
     return 1;
 }
 
-static void read_values(lua_State *lua, const char *key, vet_value *values, size_t most) {
+// `fraction` is the type of a plain number that is no integer.
+static void read_values(lua_State *lua, const char *key, vet_type fraction, vet_value *values,
+                        size_t most) {
     const char *names[VET_MAX(VET_MAX_CONSTANTS, VET_MAX_VALUES)];
     int table = vet_argument_member(lua, 1, key);
     size_t count = table ? vet_argument_names(lua, table, key, false, names, most) : 0;
@@ -48,7 +44,7 @@ static void read_values(lua_State *lua, const char *key, vet_value *values, size
         if (typed) {
             values[i] = *typed;
         } else if (lua_type(lua, index) == LUA_TNUMBER) {
-            values[i].type = lua_isinteger(lua, index) ? VET_INT : VET_FLOAT;
+            values[i].type = lua_isinteger(lua, index) ? VET_INT : fraction;
             values[i].lanes[0] = read_lane(lua, index, names[i], values[i].type);
         } else {
             vet_argument_refuse(lua, index, names[i], "a number, or one such as uint(3)");
@@ -84,9 +80,6 @@ static void bind(lua_State *lua, vet_dispatch *dispatch, const char *name, vet_a
         if (dispatch->buffers[i].name == binding.name)
             vet_raise(lua, "%s is bound twice; a buffer that is read and written goes under update",
                       binding.name);
-    for (size_t i = 0; i < vet_dispatch_value_count(dispatch); i++)
-        if (dispatch->values[i].name == binding.name)
-            vet_raise(lua, "%s is both a buffer and a value; rename one", binding.name);
     dispatch->buffers[count] = binding;
 }
 
@@ -169,12 +162,29 @@ static void read_folders(lua_State *lua, vet_draft *draft, vet_kernel *kernel, c
     }
 }
 
+// Where a source begins in the script. One that the script has put together is placed by its first
+// line that stands there just once, and `skipped` is the number of lines before that.
+static const char *find_source(const char *script, const char *source, size_t *skipped) {
+    const char *found = strstr(script, source);
+    const char *end = script + strlen(script);
+    for (; !found && *source && *skipped < MOST_LINES_SOUGHT; *skipped += !found) {
+        size_t length = strcspn(source, "\n");
+        found = length ? memmem(script, (size_t)(end - script), source, length) : NULL;
+        if (found && memmem(found + 1, (size_t)(end - found - 1), source, length))
+            found = NULL;
+        source += length + (source[length] == '\n');
+    }
+    return found;
+}
+
 // Blank lines go first, so that a compiler counts lines as the script does.
 static const char *in_place(vet_draft *draft, const char *source) {
-    const char *found = strstr(draft->script->text, source);
+    size_t skipped = 0;
+    const char *found = find_source(draft->script->text, source, &skipped);
     vet_text text = {0};
+    size_t lines = 0;
     for (const char *c = draft->script->text; found && c < found; c++)
-        if (*c == '\n')
+        if (*c == '\n' && ++lines > skipped)
             vet_text_add_bytes(&text, c, 1);
     vet_text_add(&text, "%s", source);
     return keep_and_free(draft, text.data);
@@ -207,11 +217,19 @@ static void read_code(lua_State *lua, vet_draft *draft, vet_kernel *kernel) {
                        "language goes in a file that ends in .cl, .cu, .comp or .spv");
 }
 
+// As macros these would replace the components of vectors in what gpuvet writes around the kernel.
+static void refuse_lane_names(lua_State *lua, const char *key) {
+    int table = vet_argument_member(lua, 1, key);
+    for (const char *lane = "xyzw"; table && *lane; lane++)
+        if (vet_argument_member(lua, table, (char[]){*lane, 0}))
+            vet_raise(lua, "%s become macros, and %c is a vector's component; write it in capitals",
+                      key, *lane);
+}
+
 static void read_kernel(lua_State *lua, vet_draft *draft, vet_kernel *kernel) {
     static const char *const kinds[] = {"map", "group", NULL};
     int index;
     read_code(lua, draft, kernel);
-    read_values(lua, "constants", kernel->constants, VET_MAX_CONSTANTS);
     read_defines(lua, draft, kernel);
     read_shared(lua, kernel);
     kernel->halves = vet_argument_flag(lua, 1, "halves");
@@ -229,6 +247,25 @@ static void read_kernel(lua_State *lua, vet_draft *draft, vet_kernel *kernel) {
         vet_raise(lua, "this kernel needs the size of its groups, such as group = 64");
 }
 
+// The reference has a script's numbers unrounded, so an answer in doubles needs them so too. A
+// standalone kernel's own types decide that for it.
+static void read_numbers(lua_State *lua, const vet_draft *draft, vet_dispatch *dispatch) {
+    bool portable = !vet_kernel_is_standalone(&dispatch->kernel);
+    vet_type answer = draft->buffers[vet_dispatch_output(dispatch)->buffer].desc.type;
+    vet_type fraction = portable && vet_type_scalar(answer) == VET_DOUBLE ? VET_DOUBLE : VET_FLOAT;
+    read_values(lua, "constants", fraction, dispatch->kernel.constants, VET_MAX_CONSTANTS);
+    read_values(lua, "values", fraction, dispatch->values, VET_MAX_VALUES);
+    if (portable) {
+        refuse_lane_names(lua, "constants");
+        refuse_lane_names(lua, "defines");
+    }
+    for (size_t i = 0; i < vet_dispatch_value_count(dispatch); i++)
+        for (size_t j = 0; j < vet_dispatch_binding_count(dispatch); j++)
+            if (dispatch->values[i].name == dispatch->buffers[j].name)
+                vet_raise(lua, "%s is both a buffer and a value; rename one",
+                          dispatch->values[i].name);
+}
+
 static int declare_pass(lua_State *lua) {
     static const char *const keys[] = {
         "source",  "file", "entry", "read",   "write", "update", "values", "constants", "defines",
@@ -239,87 +276,24 @@ static int declare_pass(lua_State *lua) {
     vet_step step = {VET_STEP_DISPATCH};
     vet_dispatch *dispatch = &step.dispatch;
     read_kernel(lua, draft, &dispatch->kernel);
-    read_values(lua, "values", dispatch->values, VET_MAX_VALUES);
     read_bindings(lua, dispatch, "read", VET_READ);
     read_bindings(lua, dispatch, "write", VET_WRITE);
     read_bindings(lua, dispatch, "update", VET_UPDATE);
     if (!vet_dispatch_output(dispatch))
         vet_raise(lua, "the pass writes nothing; name a buffer under write or update");
+    read_numbers(lua, draft, dispatch);
     int index;
     if ((index = vet_argument_member(lua, 1, "over")))
         dispatch->region = vet_argument_shape(lua, index, "over");
     if ((index = vet_argument_member(lua, 1, "part")))
         dispatch->part = (vet_part)vet_argument_choice(lua, index, "part", parts);
-    add_step(lua, draft, &step);
-    return 0;
-}
-
-static int declare_swap(lua_State *lua) {
-    vet_draft *draft = vet_argument_begin(lua, 2, "swap(A, B)");
-    vet_step step = {VET_STEP_SWAP};
-    for (int i = 0; i < 2; i++)
-        step.swap[i] = vet_argument_buffer(lua, i + 1, "what is swapped");
-    add_step(lua, draft, &step);
-    return 0;
-}
-
-static int declare_copy(lua_State *lua) {
-    vet_draft *draft = vet_argument_begin(lua, 2, "copy(FROM, TO)");
-    vet_step step = {VET_STEP_COPY};
-    step.copy.from = vet_argument_buffer(lua, 1, "what is copied");
-    step.copy.to = vet_argument_buffer(lua, 2, "what is copied to");
-    add_step(lua, draft, &step);
-    return 0;
-}
-
-static void call_body(lua_State *lua) {
-    if (!lua_isfunction(lua, 2))
-        vet_argument_refuse(lua, 2, "the body", "function() ... end");
-    lua_pushvalue(lua, 2);
-    lua_call(lua, 0, 0);
-}
-
-static int declare_loop(lua_State *lua) {
-    vet_draft *draft = vet_argument_begin(lua, 2, "loop(TIMES, function() ... end)");
-    vet_step step = {VET_STEP_REPEAT};
-    step.times = (uint32_t)vet_argument_whole(lua, 1, "the number of times", 0, VET_MAX_PASSES);
-    add_step(lua, draft, &step);
-    draft->open_loops++;
-    call_body(lua);
-    draft->open_loops--;
-    step.kind = VET_STEP_END;
-    add_step(lua, draft, &step);
-    return 0;
-}
-
-static int declare_variant(lua_State *lua) {
-    vet_draft *draft = vet_argument_begin(lua, 2, "variant(NAME, function() ... end)");
-    vet_case *of = &draft->script->of;
-    const char *name = vet_argument_name(lua, 1, "a variant's name");
-    if (draft->variant != VET_EVERY_VARIANT)
-        vet_raise(lua, "variants do not nest; move this one out");
-    if (draft->variant_count == VET_MAX_VARIANTS)
-        vet_raise(lua, "a case has at most %d variants", VET_MAX_VARIANTS);
-    if (!draft->script->known) {
-        if (vet_case_variant(of, name) || vet_same(name, "all"))
-            vet_raise(lua, "the name %s is taken; give the variant another", name);
-        of->variants[draft->variant_count] = (vet_variant){name, ""};
-    }
-    if (of->variants[draft->variant_count].name != name)
-        vet_raise(lua, "variant %s depends on a parameter; declare the same ones always", name);
-    draft->variant = (int)draft->variant_count++;
-    call_body(lua);
-    draft->variant = VET_EVERY_VARIANT;
+    vet_draft_add_step(lua, draft, &step);
     return 0;
 }
 
 void vet_declare_passes(lua_State *lua) {
-    static const luaL_Reg functions[] = {
-        {"pass", declare_pass}, {"swap", declare_swap},    {"copy", declare_copy},
-        {"loop", declare_loop}, {"sampled", make_sampled}, {"variant", declare_variant},
-    };
-    for (size_t i = 0; i < VET_COUNT(functions); i++)
-        lua_register(lua, functions[i].name, functions[i].func);
+    lua_register(lua, "pass", declare_pass);
+    lua_register(lua, "sampled", make_sampled);
     for (vet_type type = 0; type <= VET_DVEC4; type++) {
         lua_pushinteger(lua, type);
         lua_pushcclosure(lua, make_value, 1);

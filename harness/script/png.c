@@ -1,5 +1,5 @@
-// Levels are taken as they are stored, whatever a file says of its gamma: 0 to 1 in floats, and 0
-// to 255 in integers.
+// Levels are taken as they are stored, whatever a file says of its gamma: 0 to 1 in floats, and in
+// integers 0 to 255, or to 65535 from a file of 16 bits.
 #include "script/formats.h"
 
 #include "base/files.h"
@@ -12,6 +12,7 @@ typedef struct {
     const vet_input *file;
     size_t at;
     uint16_t (*pixels)[4];
+    bool deep; // of 16 bits
     vet_error *error;
 } reading;
 
@@ -43,6 +44,7 @@ static bool decode(png_structp png, png_infop info, reading *state, vet_shape *s
         png_error(png, "it has more than 2^28 pixels");
     if (!whole)
         return true;
+    state->deep = png_get_bit_depth(png, info) == 16;
     png_set_expand_16(png);
     png_set_gray_to_rgb(png);
     png_set_add_alpha(png, 0xffff, PNG_FILLER_AFTER);
@@ -72,7 +74,8 @@ bool vet_png_read(const vet_input *file, const vet_buffer_desc *buffer, vet_shap
         const uint16_t *pixel = state.pixels[i / components];
         double level = components == 4 ? pixel[i % 4] : (pixel[0] + pixel[1] + pixel[2]) / 3.0;
         vet_component_set(buffer, data, i,
-                          vet_components_are_whole(buffer) ? rint(level / 257) : level / 65535);
+                          vet_components_are_whole(buffer) ? rint(level / (state.deep ? 1 : 257))
+                                                           : level / 65535);
     }
     free(state.pixels);
     return ok;

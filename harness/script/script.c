@@ -5,6 +5,7 @@
 #include "script/formats.h"
 
 #include <inttypes.h>
+#include <unistd.h>
 
 enum { MOST_SCRIPT_BYTES = 1 << 20, VERSIONS = 1000000 };
 static const double usual_limit_s = 120;
@@ -29,7 +30,7 @@ static bool validate(const vet_settings *settings, vet_error *error) {
            (vet_draft_problem(draft) == problem ||
             vet_fail(error,
                      "%s: a tuning parameter changes a buffer that is filled or checked; make it "
-                     "a parameter without tuning, and call it neither group nor group_y",
+                     "a parameter without tuning",
                      draft->script->path));
 }
 
@@ -136,11 +137,25 @@ const vet_case *vet_script_load(const char *path, vet_error *error) {
     return NULL;
 }
 
+// Says more than that there is no such case, where a file shows what was meant.
+static void suggest_script(const char *path, vet_error *error) {
+    char *whole = vet_format("%s.lua", path);
+    if (access(whole, F_OK) == 0)
+        vet_fail(error, "a Lua case is named with its ending; write %s", basename(whole));
+    else if (strchr(basename(path), '.') && access(path, F_OK) == 0)
+        vet_fail(error,
+                 "%s is no case; `gpuvet new NAME` writes one, whose pass takes a kernel as "
+                 "file = \"%s\"",
+                 path, basename(path));
+    free(whole);
+}
+
 const vet_case *vet_script_or_case(const char *word, const char *beside, vet_error *error) {
-    if (!vet_script_is_path(word))
-        return vet_case_find(word, error);
     char *path = vet_path_beside(beside ? beside : "", word);
-    const vet_case *of = vet_script_load(path, error);
+    bool scripted = vet_script_is_path(word);
+    const vet_case *of = scripted ? vet_script_load(path, error) : vet_case_find(word, error);
+    if (!of && !scripted)
+        suggest_script(path, error);
     free(path);
     return of;
 }
@@ -179,14 +194,18 @@ bool vet_script_prepare(const vet_settings *settings, double limit_s, vet_error 
     return draft && vet_elements_prepare(draft, error);
 }
 
-void vet_script_adopt(const vet_answer *answer, void *into) {
+bool vet_script_adopt(const vet_answer *answer, void *into, vet_error *error) {
     const vet_draft *draft = draft_of(answer->settings);
     for (size_t i = 0; draft && i < draft->buffer_count; i++) {
         const vet_draft_buffer *buffer = &draft->buffers[i];
-        if (buffer->reference.kind == VET_FROM_TARGET)
-            memcpy((char *)into + buffer->reference_offset, vet_draft_output(draft, answer, i),
-                   vet_buffer_bytes(&buffer->desc));
+        if (buffer->reference.kind != VET_FROM_TARGET)
+            continue;
+        const void *output = vet_draft_output(draft, answer, i);
+        if (!vet_draft_vouch(buffer, output, error))
+            return false;
+        memcpy((char *)into + buffer->reference_offset, output, vet_buffer_bytes(&buffer->desc));
     }
+    return true;
 }
 
 bool vet_script_save(const vet_answer *answer, const json_t *paths, vet_error *error) {

@@ -35,8 +35,9 @@ vet_script_facts vet_script_describe(const vet_settings *settings);
 // reference.
 bool vet_script_prepare(const vet_settings *settings, double limit_s, vet_error *error);
 
-// Puts the referee's answer into the case's reference, for the outputs that are held to it.
-void vet_script_adopt(const vet_answer *answer, void *reference);
+// Puts the referee's answer into the case's reference, for the outputs that are held to it. Fails
+// if one is plainly no answer.
+bool vet_script_adopt(const vet_answer *answer, void *reference, vet_error *error);
 
 // Writes those of the script's files whose paths are in the array.
 bool vet_script_save(const vet_answer *answer, const json_t *paths, vet_error *error);

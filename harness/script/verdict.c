@@ -32,37 +32,67 @@ static bool is_poison(const vet_buffer_desc *buffer, const void *data, size_t co
     return ((const uint32_t *)data)[component * words] == VET_POISON_WORD;
 }
 
+// Other types can hold the poison by chance, so one word of it counts only at an end.
+static size_t first_unwritten(const vet_buffer_desc *buffer, const uint32_t *words) {
+    size_t count = vet_buffer_bytes(buffer) / 4;
+    bool never_by_chance = has_floats(buffer) && vet_type_scalar(buffer->type) == VET_FLOAT;
+    for (size_t i = 0; i < count; i++)
+        if (words[i] == VET_POISON_WORD &&
+            (never_by_chance || i == 0 || i + 1 == count || words[i + 1] == VET_POISON_WORD))
+            return 4 * i / vet_type_bytes(buffer->type);
+    return SIZE_MAX;
+}
+
+bool vet_draft_vouch(const vet_draft_buffer *buffer, const void *reference, vet_error *error) {
+    const vet_buffer_desc *desc = &buffer->desc;
+    vet_origin_kind kind = buffer->reference.kind;
+    size_t unwritten = kind == VET_FROM_TARGET ? first_unwritten(desc, reference) : SIZE_MAX;
+    if (unwritten != SIZE_MAX)
+        return vet_fail(error,
+                        "it leaves element %zu of %s unwritten; if that is meant, give %s a fill",
+                        unwritten, desc->name, desc->name);
+    bool telling = kind == VET_FROM_NUMBER || kind == VET_FROM_TABLE;
+    for (size_t i = 0; !telling && i < vet_shape_count(desc->shape) * vet_component_count(desc);
+         i++)
+        telling = isfinite(vet_component_get(desc, reference, i));
+    return telling ||
+           vet_fail(error,
+                    "all that is expected of %s is NaN or infinite, which a wrong kernel "
+                    "gives too; choose other inputs, or if it is meant, check against a "
+                    "number such as 0 / 0",
+                    desc->name);
+}
+
 static void hold(const vet_draft_buffer *buffer, const void *output, const void *reference,
                  size_t element, unsigned lane, vet_tally *tally) {
     const vet_buffer_desc *desc = &buffer->desc;
     size_t component = element * vet_component_count(desc) + lane;
     double got = vet_component_get(desc, output, component);
     double expected = vet_component_get(desc, reference, component);
-    const char *what = buffer->labels[lane];
-    if (!isfinite(expected)) {
-        if (got != expected &&
-            !(isnan(got) && isnan(expected) && !is_poison(desc, output, component)))
-            vet_tally_wrong(tally, (vet_mismatch){element, what, got, expected});
-        return;
-    }
     // Every API may flush a denormal.
     if (got == 0 && has_floats(desc) && fabs(expected) < least_normal(desc))
         expected = 0;
-    double units[VET_MEASURES] = {last_place(desc, expected), fabs(expected), 1};
+    double size = isfinite(expected) ? fabs(expected) : 0;
+    double units[VET_MEASURES] = {last_place(desc, size), size, 1};
     double error = fabs(got - expected);
-    if (desc->image == VET_RGBA8)
-        error = rint(255 * error) * units[VET_ULP];
+    if (got == expected || (isnan(got) && isnan(expected) && !is_poison(desc, output, component)))
+        error = 0;
+    else if (isnan(error))
+        error = INFINITY;
+    else if (desc->image == VET_RGBA8) // a script may write k / 255, and that may be the less
+        error = fmin(rint(255 * error) * units[VET_ULP], rint(255 * error) / 255);
     double bound = 0;
-    for (vet_measure_kind kind = 0; kind < VET_MEASURES; kind++) {
-        if (buffer->tolerance[kind] < 0)
-            continue;
+    for (vet_measure_kind kind = 0; kind < VET_MEASURES && isfinite(expected); kind++)
         bound = fmax(bound, buffer->tolerance[kind] * units[kind]);
-        tally->measured[kind] = true;
-        if (units[kind] > 0)
+    bool right = isfinite(error) && error <= bound;
+    for (vet_measure_kind kind = 0; kind < VET_MEASURES; kind++) {
+        tally->measured[kind] |= buffer->tolerance[kind] >= 0;
+        // A zero that passes by another tolerance has no relative error.
+        if (buffer->tolerance[kind] >= 0 && (units[kind] > 0 || !right))
             tally->errors[kind] = fmax(tally->errors[kind], error / units[kind]);
     }
-    if (!(error <= bound))
-        vet_tally_wrong(tally, (vet_mismatch){element, what, got, expected, bound});
+    if (!right)
+        vet_tally_wrong(tally, (vet_mismatch){element, buffer->labels[lane], got, expected, bound});
     else if (error > tally->worst * bound)
         tally->worst = error / bound;
 }

@@ -18,7 +18,7 @@ static const char *texel_prefix(vet_type type) {
 }
 
 static void write_reader(vet_writer *writer, const char *name, vet_type type, vet_shape shape) {
-    static const char *const lanes[] = {"t.x", "t.xy", "t.xyz", "t"};
+    static const char *const lanes[] = {"vet_t.x", "vet_t.xy", "vet_t.xyz", "vet_t"};
     vet_fold fold = vet_shape_fold(shape, writer->plan->caps.limits.texture_size);
     vet_write(writer, "uniform highp %ssampler2D vet_buffer_%s;\n", texel_prefix(type), name);
     vet_write(writer, "%s %s_at(", vet_type_name(type), name);
@@ -26,34 +26,39 @@ static void write_reader(vet_writer *writer, const char *name, vet_type type, ve
     vet_write(writer, ") {\n");
     if (fold.natural) {
         int rank = vet_shape_rank(shape);
-        vet_write(writer, "    ivec2 at = ivec2(vet_x, %s + %s * %u);\n", rank > 1 ? "vet_y" : "0",
-                  rank > 2 ? "vet_z" : "0", shape.along[1]);
+        vet_write(writer, "    ivec2 vet_at = ivec2(vet_x, %s + %s * %u);\n",
+                  rank > 1 ? "vet_y" : "0", rank > 2 ? "vet_z" : "0", shape.along[1]);
     } else {
-        vet_write(writer, "    uint i = uint(");
+        vet_write(writer, "    uint vet_i = uint(");
         vet_write_element_index(writer, shape, "vet_");
-        vet_write(writer, ");\n    ivec2 at = ivec2(i %% %uu, i / %uu);\n", fold.width, fold.width);
+        vet_write(writer, ");\n    ivec2 vet_at = ivec2(vet_i %% %uu, vet_i / %uu);\n", fold.width,
+                  fold.width);
     }
-    vet_write(writer, "    %svec4 t = texelFetch(vet_buffer_%s, at, 0);\n    return %s;\n}\n",
+    vet_write(writer,
+              "    %svec4 vet_t = texelFetch(vet_buffer_%s, vet_at, 0);\n    return %s;\n}\n",
               texel_prefix(type), name,
-              type == VET_DOUBLE  ? "packDouble2x32(t.xy)"
-              : type == VET_DVEC2 ? "dvec2(packDouble2x32(t.xy), packDouble2x32(t.zw))"
+              type == VET_DOUBLE  ? "packDouble2x32(vet_t.xy)"
+              : type == VET_DVEC2 ? "dvec2(packDouble2x32(vet_t.xy), packDouble2x32(vet_t.zw))"
                                   : lanes[vet_type_lanes(type) - 1]);
 }
 
 static void write_writer(vet_writer *writer, const char *name, vet_type type, int location) {
-    static const char *const lanes[] = {"v, 0, 0, 0", "v, 0, 0", "v, 0", "v"};
+    static const char *const lanes[] = {"vet_v, 0, 0, 0", "vet_v, 0, 0", "vet_v, 0", "vet_v"};
     vet_write(writer, "layout(location = %d) out %svec4 vet_output_%s;\n", location,
               texel_prefix(type), name);
-    vet_write(writer, "void %s_put(%s v) {\n    vet_output_%s = %svec4(%s);\n}\n", name,
-              vet_type_name(type), name, texel_prefix(type),
-              type == VET_DOUBLE  ? "unpackDouble2x32(v), 0, 0"
-              : type == VET_DVEC2 ? "unpackDouble2x32(v.x), unpackDouble2x32(v.y)"
-                                  : lanes[vet_type_lanes(type) - 1]);
+    vet_write(
+        writer,
+        "void %s_put(%s vet_v) {\n    vet_was_put = true;\n    vet_output_%s = %svec4(%s);\n}\n",
+        name, vet_type_name(type), name, texel_prefix(type),
+        type == VET_DOUBLE  ? "unpackDouble2x32(vet_v), 0, 0"
+        : type == VET_DVEC2 ? "unpackDouble2x32(vet_v.x), unpackDouble2x32(vet_v.y)"
+                            : lanes[vet_type_lanes(type) - 1]);
 }
 
 static void write_declarations(vet_writer *writer) {
     const vet_dispatch *dispatch = writer->dispatch;
     int location = 0;
+    vet_write(writer, "bool vet_was_put = false;\n");
     for (size_t i = 0; i < vet_dispatch_binding_count(dispatch); i++) {
         const vet_binding *binding = &dispatch->buffers[i];
         vet_type type = vet_binding_type(writer->plan, binding);
@@ -76,24 +81,43 @@ static void write_declarations(vet_writer *writer) {
     vet_write(writer, "#define KERNEL void vet_kernel(int global_x, int global_y, int global_z)\n");
 }
 
+// A fragment gives every output a value. One that the kernel leaves out is kept if it can be read,
+// and is poison if not. Compilers drop all this from a kernel that always writes.
+static void write_defaults(vet_writer *writer) {
+    for (size_t i = 0; i < vet_dispatch_binding_count(writer->dispatch); i++) {
+        const vet_binding *binding = &writer->dispatch->buffers[i];
+        const char *prefix = texel_prefix(vet_binding_type(writer->plan, binding));
+        int rank = vet_shape_rank(vet_binding_shape(writer->plan, binding));
+        if (binding->access == VET_UPDATE)
+            vet_write(writer, "    %s_put(%s_at(vet_id.x%s%s));\n", binding->name, binding->name,
+                      rank > 1 ? ", vet_id.y" : "", rank > 2 ? ", vet_id.z" : "");
+        else if (binding->access == VET_WRITE)
+            vet_write(writer, "    vet_output_%s = %svec4(%s(%#xu));\n", binding->name, prefix,
+                      *prefix ? "" : "uintBitsToFloat", VET_POISON_WORD);
+    }
+}
+
 static void write_entry(vet_writer *writer) {
     vet_shape shape = vet_binding_shape(writer->plan, vet_dispatch_output(writer->dispatch));
     vet_fold fold = vet_shape_fold(shape, writer->plan->caps.limits.texture_size);
-    vet_write(writer, "void main() {\n    ivec3 id = ivec3(ivec2(gl_FragCoord.xy), 0);\n");
+    vet_write(writer, "void main() {\n    ivec3 vet_id = ivec3(ivec2(gl_FragCoord.xy), 0);\n");
     if (!fold.natural) {
-        vet_write(writer, "    id = ivec3(id.y * %u + id.x, 0, 0);\n", fold.width);
+        vet_write(writer, "    vet_id = ivec3(vet_id.y * %u + vet_id.x, 0, 0);\n", fold.width);
         if (vet_shape_rank(shape) > 1)
-            vet_write(writer, "    id.xy = ivec2(id.x %% %u, id.x / %u);\n", shape.along[0],
-                      shape.along[0]);
+            vet_write(writer, "    vet_id.xy = ivec2(vet_id.x %% %u, vet_id.x / %u);\n",
+                      shape.along[0], shape.along[0]);
     }
     if (vet_shape_rank(shape) > 2)
-        vet_write(writer, "    id.yz = ivec2(id.y %% %u, id.y / %u);\n", shape.along[1],
+        vet_write(writer, "    vet_id.yz = ivec2(vet_id.y %% %u, vet_id.y / %u);\n", shape.along[1],
                   shape.along[1]);
     // Otherwise the scissor rectangle is the region exactly.
     if (!fold.natural || vet_shape_rank(shape) > 2)
-        vet_write(writer, "    if (any(lessThan(id, vet_origin.xyz)) ||\n"
-                          "        any(greaterThanEqual(id, vet_end.xyz))) discard; else\n");
-    vet_write(writer, "    vet_kernel(id.x, id.y, id.z);\n}\n");
+        vet_write(writer, "    if (any(lessThan(vet_id, vet_origin.xyz)) ||\n"
+                          "        any(greaterThanEqual(vet_id, vet_end.xyz))) discard; else\n");
+    vet_write(writer, "    {\n");
+    write_defaults(writer);
+    vet_write(writer, "    vet_kernel(vet_id.x, vet_id.y, vet_id.z);\n    }\n"
+                      "    if (!vet_was_put) discard;\n}\n");
 }
 
 const vet_language_writer vet_writer_fragment = {write_open, write_declarations, write_entry};

@@ -29,8 +29,8 @@ static bool compute(vet_reference *reference, const vet_answer *adopted, int des
     if (!map(reference, PROT_READ | PROT_WRITE, flags, descriptor, error) ||
         !reference->settings.of->reference(&reference->settings, reference->data, error))
         return false;
-    if (adopted)
-        vet_script_adopt(adopted, reference->data);
+    if (adopted && !vet_script_adopt(adopted, reference->data, error))
+        return false;
     if (descriptor < 0)
         return true;
     // The seal needs every writable mapping gone. Without it the next worker computes again.
