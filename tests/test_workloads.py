@@ -128,3 +128,9 @@ def test_gray_scott_is_right_where_its_reference_is_made_in_tiles(gpuvet):
     words = ("gray-scott", "--backend", "cpu", "--set", "width=1001", "--set", "height=531")
     assert statuses(gpuvet.run(*words)) == {"pass"}
     assert statuses(gpuvet.run(*words, "--inject", "last-group", status=1)) == {"wrong"}
+
+
+def test_rays_that_creep_along_the_mandelbox_raise_no_false_alarm(gpuvet):
+    document = gpuvet.run("mandelbox", "--variant", "branchless", "--backend", "cpu,gl", "--set",
+                          "scale=-2.2,-2.5")
+    assert statuses(document) == {"pass"}

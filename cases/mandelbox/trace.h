@@ -1,7 +1,8 @@
 // The reference's ray marcher, for RAYS neighbouring pixels side by side. check.c includes this
 // several times, with NUMBER, RAYS and NAMED(name) defined.
 
-VET_WIDE static void NAMED(estimate)(const double *value, NUMBER p[3][RAYS], NUMBER gap[RAYS]) {
+VET_WIDE static void NAMED(estimate)(const double *value, NUMBER p[3][RAYS], const double bias[3],
+                                     NUMBER gap[RAYS]) {
     const NUMBER fold = value[FOLD], inner = value[INNER], outer = value[OUTER],
                  scale = value[SCALE];
     NUMBER z[3][RAYS];
@@ -16,7 +17,7 @@ VET_WIDE static void NAMED(estimate)(const double *value, NUMBER p[3][RAYS], NUM
             for (int axis = 0; axis < 3; axis++) {
                 NUMBER wall = z[axis][ray] < fold ? z[axis][ray] : fold;
                 wall = wall > -fold ? wall : -fold;
-                z[axis][ray] = 2 * wall - z[axis][ray];
+                z[axis][ray] = 2 * wall - z[axis][ray] + bias[axis];
                 radius2 += z[axis][ray] * z[axis][ray];
             }
             radius2 = radius2 > inner ? radius2 : inner;
@@ -53,6 +54,11 @@ static bool NAMED(advance)(const vet_settings *settings, NUMBER gap, NUMBER *tra
 
 static void NAMED(trace)(const vet_settings *settings, const mandelbox_camera *camera, size_t pixel,
                          jitter noise, ray_end ends[RAYS]) {
+    // A fold's rounded constants err the same way at every step. Along a ray that creeps over a
+    // surface that adds up, while the shakes of its positions cancel.
+    double bias[3];
+    for (int axis = 0; axis < 3; axis++)
+        bias[axis] = shake(&noise) / 2;
     NUMBER direction[3][RAYS];
     NUMBER travelled[RAYS] = {0};
     bool ended[RAYS] = {0};
@@ -72,7 +78,7 @@ static void NAMED(trace)(const vet_settings *settings, const mandelbox_camera *c
             for (int ray = 0; ray < RAYS; ray++)
                 p[axis][ray] =
                     camera->position[axis] + travelled[ray] * direction[axis][ray] + shake(&noise);
-        NAMED(estimate)(settings->value, p, gap);
+        NAMED(estimate)(settings->value, p, bias, gap);
         for (int ray = 0; ray < RAYS; ray++) {
             if (ended[ray] || NAMED(advance)(settings, gap[ray], &travelled[ray], &ends[ray]))
                 continue;
