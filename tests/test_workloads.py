@@ -134,3 +134,12 @@ def test_rays_that_creep_along_the_mandelbox_raise_no_false_alarm(gpuvet):
     document = gpuvet.run("mandelbox", "--variant", "branchless", "--backend", "cpu,gl", "--set",
                           "scale=-2.2,-2.5")
     assert statuses(document) == {"pass"}
+    document = gpuvet.run("mandelbox", "--variant", "branchless", "--backend", "cpu", "--set",
+                          "scale=-2.35", "--set", "fold=1.97", "--set", "iterations=24")
+    assert statuses(document) == {"pass"}
+
+
+def test_a_mandelbox_that_rounding_decides_is_a_skip(gpuvet):
+    flags = [f"--set={each}" for each in ("scale=-1.5", "outer=1.1", "iterations=24")]
+    [result] = gpuvet.run("mandelbox", "--backend", "cpu", *flags, status=None)["results"]
+    assert result["status"] == "skip" and "no answer can be checked" in result["reason"]

@@ -8,7 +8,8 @@
 #include <string.h>
 #include <tgmath.h>
 
-enum { RETRACES = 1024, BUNDLE = 16 };
+enum { RETRACES = 1024, BUNDLE = 16, SOUNDINGS = 512 };
+static const double most_unsteady = 0.03;
 
 typedef struct {
     int steps;
@@ -63,6 +64,26 @@ static ray_end trace(const vet_settings *settings, const mandelbox_camera *camer
     return end;
 }
 
+// How far rounding moves a position: some units in the last place of a coordinate, which is about
+// as large as the camera's distance.
+static double jitter_amount(const vet_settings *settings, const mandelbox_camera *camera) {
+    double near_origin = in_doubles(settings) ? 1e-13 : 1e-6;
+    return near_origin * fmax(1.0, camera->distance / 4);
+}
+
+// The share of some rays that take other steps when they are shaken.
+static double unsteady_share(const vet_settings *settings, const mandelbox_camera *camera,
+                             const ray_end *ends, size_t pixels) {
+    size_t unsteady = 0;
+#pragma omp parallel for schedule(dynamic) reduction(+ : unsteady)
+    for (size_t i = 0; i < SOUNDINGS; i++) {
+        size_t pixel = vet_random(0, 0, i) % pixels;
+        jitter noise = {jitter_amount(settings, camera), i};
+        unsteady += trace(settings, camera, pixel, noise).steps != ends[pixel].steps;
+    }
+    return (double)unsteady / SOUNDINGS;
+}
+
 size_t vet_mandelbox_reference_bytes(const vet_settings *settings) {
     return (size_t)(settings->value[WIDTH] * settings->value[HEIGHT]) * sizeof(ray_end);
 }
@@ -78,14 +99,13 @@ bool vet_mandelbox_reference(const vet_settings *settings, void *reference, vet_
 #pragma omp parallel for schedule(dynamic, 64)
     for (size_t pixel = bundled; pixel < pixels; pixel++)
         ends[pixel] = trace(settings, &camera, pixel, (jitter){0});
-    return true;
-}
+    double unsteady = unsteady_share(settings, &camera, ends, pixels);
 
-// How far rounding moves a position: some units in the last place of a coordinate, which is about
-// as large as the camera's distance.
-static double jitter_amount(const vet_settings *settings, const mandelbox_camera *camera) {
-    double near_origin = in_doubles(settings) ? 1e-13 : 1e-6;
-    return near_origin * fmax(1.0, camera->distance / 4);
+    return unsteady <= most_unsteady ||
+           vet_lack(error,
+                    "with these settings rounding alone changes the steps of %.0f%% of the rays, "
+                    "so no answer can be checked; try a scale further from 0, or precision=f64",
+                    100 * unsteady);
 }
 
 static double depth_bound(const vet_settings *settings, const mandelbox_camera *camera) {

@@ -30,9 +30,10 @@ static bool validate(const vet_settings *settings, vet_error *error) {
     if (value[OUTER] < 1.01 * value[INNER])
         return vet_fail(error, "outer (%g) must be at least 1%% more than inner (%g)", value[OUTER],
                         value[INNER]);
-    if (fabs(value[SCALE]) < 1.1)
-        return vet_fail(error, "scale=%g makes no fractal; its magnitude must be at least 1.1",
-                        value[SCALE]);
+    if (fabs(value[SCALE]) < 1.5)
+        return vet_fail(
+            error, "at scale=%g rounding decides the picture; its magnitude must be at least 1.5",
+            value[SCALE]);
     // Bounds on |z| and on the derivative. A shader may divide only by numbers below 2^126.
     double scale = fabs(value[SCALE]);
     double start = vet_mandelbox_camera(settings).distance + vet_mandelbox_reach(settings) +

@@ -58,7 +58,7 @@ static void NAMED(trace)(const vet_settings *settings, const mandelbox_camera *c
     // surface that adds up, while the shakes of its positions cancel.
     double bias[3];
     for (int axis = 0; axis < 3; axis++)
-        bias[axis] = shake(&noise) / 2;
+        bias[axis] = shake(&noise) * settings->value[FOLD] / 2;
     NUMBER direction[3][RAYS];
     NUMBER travelled[RAYS] = {0};
     bool ended[RAYS] = {0};
@@ -80,6 +80,8 @@ static void NAMED(trace)(const vet_settings *settings, const mandelbox_camera *c
                     camera->position[axis] + travelled[ray] * direction[axis][ray] + shake(&noise);
         NAMED(estimate)(settings->value, p, bias, gap);
         for (int ray = 0; ray < RAYS; ray++) {
+            // The estimate rounds too, even where it hardly follows the position.
+            gap[ray] += shake(&noise) / 2;
             if (ended[ray] || NAMED(advance)(settings, gap[ray], &travelled[ray], &ends[ray]))
                 continue;
             ended[ray] = true;
