@@ -24,11 +24,12 @@ def inventory(tmp_path_factory):
 
 @pytest.fixture(scope="session")
 def stub_cuda(tmp_path_factory):
-    """An environment with a CUDA device that runs nothing, so that NVRTC can be tried without one."""
+    """An environment with a CUDA device that runs nothing, in which NVRTC can be tried."""
     toolkit = Path(os.environ.get("CUDA_PATH", "/usr/local/cuda"))
     if not list(toolkit.glob("lib64/libnvrtc.so.*")):
         pytest.skip("NVRTC is not installed")
     folder = tmp_path_factory.mktemp("cuda")
     subprocess.run(["cc", "-shared", "-fPIC", "-Itests", "-Iharness", "-Ibackends", "tests/stubs/cuda.c",
-                    "tests/stubs/cuda_rest.c", "-o", folder / "libcuda.so.1"], cwd=ROOT, check=True)
+                    "tests/stubs/cuda_rest.c", "-o", folder / "libcuda.so.1"],
+                   cwd=ROOT, check=True)
     return {"LD_LIBRARY_PATH": f"{folder}:{toolkit / 'lib64'}"}

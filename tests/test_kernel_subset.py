@@ -1,4 +1,4 @@
-"""Every name in docs/kernels.md gives the right answer on each backend, and compiles under NVRTC."""
+"""Every name in docs/kernels.md gives the right answer, and compiles under NVRTC."""
 
 import math
 import re
@@ -37,7 +37,8 @@ SCALARS = {
        "sin cos tan asin acos atan sinh cosh tanh asinh atanh exp sqrt".split()},
     **{f"{name}(b)": getattr(math, name)(B) for name in "acosh log log2".split()},
     **{f"{name}(-b)": getattr(math, name)(-B) for name in "floor ceil trunc".split()},
-    "exp2(h)": 2**H, "pow(b, h)": B**H, "inversesqrt(b)": B**-0.5, "atan2(h, -b)": math.atan2(H, -B),
+    "exp2(h)": 2**H, "pow(b, h)": B**H, "inversesqrt(b)": B**-0.5,
+    "atan2(h, -b)": math.atan2(H, -B),
     "abs(-b)": B, "abs(n)": 7, "sign(-h)": -1, "roundEven(b)": 2, "fract(-h)": 1 - H,
     "mod(-h, b)": B - H, "min(h, b)": H, "max(n, 3)": 3, "clamp(b, 0.0f, h)": H,
     "mix(b, 4.0f, h)": B + (4 - B) * H, "step(h, b)": 1, "step(b, h)": 0,
@@ -55,7 +56,8 @@ SCALARS = {
     **each_width("vec", "b + 1.5f"), **each_width("ivec", "n + 11"), **each_width("uvec", "n + 11"),
     **each_width("real", "b + 1.5f"), "real(n) / real(REAL_BITS)": N / 32,
     "which(n) + 10 * which(h)": 21, "sum(n)": -22, "TWICE(n) + included()": -9, "CHOSEN": 1,
-    "clamp(vec2(h, b), 0.0f, 1.0f).y + min(vec2(h, b), 1.0f).y + mix(vec2(0, 0), vec2(h, b), h).y": 2 + B * H,
+    "clamp(vec2(h, b), 0.0f, 1.0f).y + min(vec2(h, b), 1.0f).y": 2,
+    "mix(vec2(0, 0), vec2(h, b), h).y": B * H,
     "smoothstep(vec2(0, 0), vec2(1, 1), vec2(h, b)).y + mod(vec2(h, b), vec2(1, 2)).y": 1.5,
     "pow(vec3(h, b, b), vec3(1, 1, 2)).z + sin(vec4(0, 0, 0, h)).w": B * B + math.sin(H),
     "clamp(abs(ivec2(n, 1)), 0, 5).x + int(min(uvec2(-n, 1), 3u).x)": 8,
@@ -68,7 +70,8 @@ DOUBLES = {
     **each_width("dvec", "b + 1.5f"),
 }
 FUSED = {"fma(h, b, 1.0f)": H * B + 1}
-HALVES = {"to_vec2(half_of(h, b) * half_of(b, b) + half_of(h, h) - half_of(h, 1.0f)).y": B * B + H - 1}
+HALVES = {"to_vec2(pair(h, b) * pair(b, b) + pair(h, h) - pair(h, 1.0f)).y": B * B + H - 1}
+PAIR = "f16vec2 pair(float x, float y) { return to_f16vec2(vec2(x, y)); }"
 
 
 def expressions(table, before="", keys="", real="float"):
@@ -76,7 +79,8 @@ def expressions(table, before="", keys="", real="float"):
     return f"""
 local given, y = buffer("NAME", "float", 2, {{ 10, 20 }}), buffer("y", "float", {len(table)})
 local precision = buffer("precision_of_real", "{real}", 1, 0)
-pass {{ read = given, write = y, values = {{ {OPERANDS} }}, constants = {{ K = 6 }}, {keys}
+pass {{ read = given, write = y, values = {{ {OPERANDS} }},
+  constants = {{ K = 6 }}, {keys}
   entry = "name", source = [[{before}
 KERNEL {{ float r = -99.0f; bool truth = n < 0; print(r);\n{lines} y_put(r); }}]] }}
 check(y, {{ {", ".join(map(repr, table.values()))} }}, {{ absolute = 0.002 }})
@@ -89,8 +93,8 @@ pass { kind = "group", group = { 2, 3, 2 }, shared = { tile = "int" }, write = y
     int own = local_x + GROUP_X * (local_y + GROUP_Y * local_z);
     tile[GROUP_X * GROUP_Y * GROUP_Z - 1 - own] = own;
     barrier();
-    NAME_put(ivec4(global_x + 10 * global_y + 100 * global_z, group_x + 10 * group_y + 100 * group_z,
-                   own, tile[own]));
+    NAME_put(ivec4(global_x + 10 * global_y + 100 * global_z,
+                   group_x + 10 * group_y + 100 * group_z, own, tile[own]));
 }]] }
 check(y, function(x, y, z)
   local own = x % 2 + 2 * (y % 3 + 3 * (z % 2))
@@ -126,7 +130,8 @@ STORES = IMAGES.replace("KIND", '"group"').replace(
 # Each holds whatever the size of a subgroup, if it divides the group.
 SUBGROUP_FACTS = [
     "subgroup_count * subgroup_size == GROUP_X", "subgroup_id < subgroup_count",
-    "subgroupAll(lane >= 0) && !subgroupAll(lane == 0)", "subgroupAny(lane == 1) && !subgroupAny(lane < 0)",
+    "subgroupAll(lane >= 0) && !subgroupAll(lane == 0)",
+    "subgroupAny(lane == 1) && !subgroupAny(lane < 0)",
     "subgroupBallot(lane == 1).x == 2u", "subgroupBroadcastFirst(lane + 5) == 5",
     "subgroupShuffle(3 * lane, 1u) == 3", "subgroupShuffleXor(lane, 1u) == (lane ^ 1)",
     "subgroupAdd(2) == 2 * subgroup_size", "subgroupMin(lane + 4) == 4",
@@ -148,8 +153,7 @@ check(y, %d)
 CASES = {
     "scalars": (expressions(SCALARS, FUNCTIONS), BACKENDS),
     "doubles": (expressions(DOUBLES, real="double"), ["cpu", "opencl", "vulkan", "gl"]),
-    "halves": (expressions(HALVES, "f16vec2 half_of(float x, float y) { return to_f16vec2(vec2(x, y)); }",
-                           "halves = true,"), ["vulkan"]),
+    "halves": (expressions(HALVES, PAIR, "halves = true,"), ["vulkan"]),
     "fused": (expressions(FUSED), ["cpu", "opencl", "vulkan", "gl"]),
     "places": (PLACES, COMPUTE_BACKENDS),
     "atomics": (ATOMICS, COMPUTE_BACKENDS),

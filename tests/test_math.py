@@ -61,17 +61,20 @@ def test_a_compiler_that_ignores_strict_is_found_out(gpuvet, rounding):
 def test_suites_and_flags_choose_the_mode(gpuvet, suite, flags, modes):
     (gpuvet.folder / "s.ini").write_text(f"[suite]\ncases = saxpy\n{suite}\n")
     results = gpuvet.run("--suite", "s.ini", "--backend", "vulkan", *flags.split())["results"]
-    assert [(r["math"], "math" in r["name"]) for r in results] == [(m, m != "default") for m in modes]
+    assert [(r["math"], "math" in r["name"]) for r in results] == [
+        (m, m != "default") for m in modes]
 
 
 def test_emit_gives_valid_spirv(gpuvet):
     for mode, decorations in ("default", 0), ("strict", 2):
-        path, = gpuvet("emit", "saxpy", "--variant", "plain", "--backend", "vulkan", "--device", "cpu",
-                       "--format", "spirv", "--math", mode, "--output", mode).stdout.split()
+        path, = gpuvet("emit", "saxpy", "--variant", "plain", "--backend", "vulkan",
+                       "--device", "cpu", "--format", "spirv", "--math", mode,
+                       "--output", mode).stdout.split()
         subprocess.run(["spirv-val", "--target-env", "vulkan1.1", gpuvet.folder / path], check=True)
         text = subprocess.check_output(["spirv-dis", gpuvet.folder / path], text=True)
         assert path.endswith(".spv") and text.count("NoContraction") == decorations
-    refusal = gpuvet("emit", "saxpy", "--backend", "gl", "--device", "cpu", "--format", "ptx", status=2)
+    refusal = gpuvet("emit", "saxpy", "--backend", "gl", "--device", "cpu", "--format", "ptx",
+                     status=2)
     assert "add --backend cuda" in refusal.stderr
 
 

@@ -51,6 +51,8 @@ static bool from_glsl(const vet_program_desc *desc, vulkan_module *module, vet_e
     bool ok =
         (glslang_shader_preprocess(shader, &input) && glslang_shader_parse(shader, &input)) ||
         vet_fail(error, "glslang refuses the shader\n%s", glslang_shader_get_info_log(shader));
+    if (!ok && standalone)
+        error->unavailable = strstr(error->text, "'#extension' : extension not supported");
     if (ok) {
         glslang_program_add_shader(program, shader);
         ok = (glslang_program_link(program, input.messages) &&

@@ -1,0 +1,99 @@
+"""Kernels in an API's own language, as people write and save them, through Lua cases."""
+
+import pytest
+
+from driver import by_backend
+
+SCRIPT = """
+local x = buffer("x", "vec4", 96, function(i) return i, 1, 2, 3 end)
+local y = buffer("y", "float", 96)
+pass { file = "%s", read = x, write = y, values = { n = 96, twice = 1, a = 0.5 }, %s }
+check(y, function(i) return i + 3 end, { ulp = 0 })
+"""
+BODIES = """// für GLSL
+#version 430 core // desktop
+%s
+layout(local_size_x = 64) in;
+struct Body { vec3 place; float mass; };
+layout(std430, binding = 1) buffer Bodies { Body x[]; };
+layout(std430, binding = 2) coherent buffer y { float result[]; };
+layout(std140) uniform First { bool twice; vec3 unused; };
+layout(std140) uniform Second { int n; float a; };
+shared float staged[64];
+void main() {
+    int i = int(gl_GlobalInvocationID.x);
+    if (i < n) staged[gl_LocalInvocationIndex] = (twice ? 2.0 : 1.0) * a * x[i].place.x + x[i].mass;
+    barrier();
+    if (i < n) result[i] = staged[gl_LocalInvocationIndex];
+}
+"""
+RECORDS = """
+typedef struct { float place[3], mass; } body;
+typedef unsigned int count;
+kernel void weigh(constant body *x, global volatile float *y, count n,
+                  unsigned char twice, float a) {
+    size_t i = get_global_id(0);
+    if (i < n && get_work_dim() == 1) y[i] = (1 + twice) * a * x[i].place[0] + x[i].mass;
+}
+"""
+
+
+def write(gpuvet, name, text, keys="", encoding="utf-8-sig"):
+    (gpuvet.folder / name).write_text(text, encoding=encoding, newline="\r\n")
+    (gpuvet.folder / "own.lua").write_text(SCRIPT % (name, keys))
+    return "own.lua"
+
+
+def outcomes(document):
+    return {backend: result["status"] for backend, result in by_backend(document).items()}
+
+
+def test_a_shader_with_structures_and_blocks(gpuvet):
+    document = gpuvet.run(write(gpuvet, "körper 1.COMP", BODIES % ""), "--backend",
+                          "vulkan,gl,gles", "--debug")
+    assert outcomes(document) == {"vulkan": "pass", "gl": "pass", "gles": "skip"}
+
+
+@pytest.mark.parametrize("math", ["default", "strict"])
+def test_an_opencl_kernel_with_typedefs_on_two_drivers(gpuvet, math):
+    script = write(gpuvet, "körper 1.cl", RECORDS, "group = 32", "utf-16")
+    document = gpuvet.run(script, "--backend", "opencl", "--math", math,
+                          env={"RUSTICL_ENABLE": "llvmpipe"})
+    assert [(r["status"], r["reason"]) for r in document["results"]] == [("pass", "")] * 2
+
+
+@pytest.mark.parametrize("line, words", [
+    ("#extension GL_VENDOR_unheard_of : require", "GL_VENDOR_unheard_of"),
+    ("#extension GL_NV_shader_sm_builtins : require\nuint sm() { return gl_SMIDNV; }\n"
+     "#define barrier() if (sm() == 9u) return", "lacks"),
+])
+def test_a_shader_that_needs_more_than_the_target_has_is_a_skip(gpuvet, line, words):
+    document = gpuvet.run(write(gpuvet, "k.comp", BODIES % line), "--backend", "vulkan,gl",
+                          status=None)
+    assert outcomes(document) == {"vulkan": "skip", "gl": "skip"}
+    assert all(words in result["reason"] for result in document["results"])
+
+
+@pytest.mark.parametrize("name, text, words", [
+    ("k.comp", "void main() {}", "must begin with its version"),
+    ("k.spv", "#version 450", "no binary SPIR-V"),
+])
+def test_a_file_of_another_kind_is_refused(gpuvet, name, text, words):
+    refusal = gpuvet("run", write(gpuvet, name, text), "--backend", "vulkan", "--device", "cpu",
+                     status=2)
+    assert name in refusal.stderr and words in refusal.stderr
+
+
+def test_emitted_spirv_runs_as_a_kernel(gpuvet):
+    script = write(gpuvet, "k.comp", BODIES % "")
+    path, = gpuvet("emit", script, "--backend", "vulkan", "--device", "cpu", "--format", "spirv",
+                   "--output", "out").stdout.split()
+    (gpuvet.folder / script).write_text(SCRIPT % (path, ""))
+    document = gpuvet.run(script, "--backend", "vulkan", "--math", "strict")
+    assert outcomes(document) == {"vulkan": "pass"}
+
+
+def test_a_missing_group_is_noticed(gpuvet):
+    script = write(gpuvet, "k.comp", BODIES % "")
+    document = gpuvet.run(script, "--backend", "gl", "--inject", "last-group", status=1)
+    assert document["results"][0]["check"]["wrong"] == 96 - 64
