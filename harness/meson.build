@@ -82,6 +82,7 @@ sources += files(
   'export/trackers.c',
   'measure/calibration.c',
   'measure/energy.c',
+  'measure/flush.c',
   'measure/measure.c',
   'measure/probe.c',
   'measure/timer.c',
