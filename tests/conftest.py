@@ -29,7 +29,7 @@ def stub_cuda(tmp_path_factory):
     if not list(toolkit.glob("lib64/libnvrtc.so.*")):
         pytest.skip("NVRTC is not installed")
     folder = tmp_path_factory.mktemp("cuda")
-    subprocess.run(["cc", "-shared", "-fPIC", "-Itests", "-Iharness", "-Ibackends", "tests/stubs/cuda.c",
-                    "tests/stubs/cuda_rest.c", "-o", folder / "libcuda.so.1"],
+    subprocess.run(["cc", "-shared", "-fPIC", "-Itests", "-Iharness", "-Ibackends",
+                    "tests/stubs/cuda.c", "tests/stubs/cuda_rest.c", "-o", folder / "libcuda.so.1"],
                    cwd=ROOT, check=True)
     return {"LD_LIBRARY_PATH": f"{folder}:{toolkit / 'lib64'}"}

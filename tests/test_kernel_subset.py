@@ -89,7 +89,8 @@ check(y, {{ {", ".join(map(repr, table.values()))} }}, {{ absolute = 0.002 }})
 
 PLACES = """
 local y = buffer("NAME", "ivec4", { 4, 6, 4 })
-pass { kind = "group", group = { 2, 3, 2 }, shared = { tile = "int" }, write = y, source = [[KERNEL {
+pass { kind = "group", group = { 2, 3, 2 }, shared = { tile = "int" }, write = y,
+       source = [[KERNEL {
     int own = local_x + GROUP_X * (local_y + GROUP_Y * local_z);
     tile[GROUP_X * GROUP_Y * GROUP_Z - 1 - own] = own;
     barrier();

@@ -14,6 +14,13 @@ int cuDriverGetVersion(int *version) {
     return 0;
 }
 
+// NVRTC asks for the driver's cache this way. A table begins with its size, so this one is empty.
+int cuGetExportTable(const void **table, const void *id) {
+    static const size_t empty[16];
+    *table = empty;
+    return 0;
+}
+
 int cuDeviceGetCount(int *count) {
     *count = 1;
     return 0;
