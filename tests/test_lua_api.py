@@ -238,7 +238,8 @@ def test_images(gpuvet):
     local bytes = image("bytes", "rgba8", { 1, 1 })
     pass { source = "KERNEL { one_put(ramp_sample(0.0f, 0.5f).x); }", write = one,
            read = sampled(ramp, "linear", "repeat") }
-    pass { source = "KERNEL { four_put(r_sample(1.2f, 0.5f)); bytes_put(vec4(0.2f,0.4f,0.6f,1.0f)); }",
+    pass { source = [[ KERNEL { four_put(r_sample(1.2f, 0.5f));
+                                bytes_put(vec4(0.2f, 0.4f, 0.6f, 1.0f)); } ]],
            write = { four, bytes }, read = { r = sampled(ramp, "nearest") } }
     check(one, 0.5, { absolute = 0.01 })
     check(four, 1, { ulp = 1 })
@@ -310,6 +311,8 @@ def test_a_target_as_the_reference(gpuvet):
     assert statuses(results) == ["wrong", "wrong", "unchecked", "pass"]
     assert {result["reference_target"] for result in results} == {results[0]["target"]}
     assert statuses(run(gpuvet, VARIANTS + 'check(y, target("gles"), { ulp = 0 })')) == ["pass"]
+    assert statuses(run(gpuvet, VARIANTS + 'check(y, target("vulkan"), { ulp = 0 })', "--set",
+                        "math=strict,default", backend="vulkan")) == ["pass", "unchecked"]
     gpuvet("selftest", "case.lua", "--backend", "gl", "--device", "cpu")
     [result] = run(gpuvet, VARIANTS + 'check(y, target("none/*"), { ulp = 0 })', status=3)
     assert "this machine has none" in result["reason"]
