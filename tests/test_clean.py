@@ -29,7 +29,7 @@ def test_oclgrind_finds_no_race_or_misuse(gpuvet):
     document = gpuvet.run("--variant", "all", "--backend", "opencl", "--debug", "--set", "n=1001",
                           "--set", "width=10", "--set", "height=7", "--set", "steps=7", "--set",
                           "max_steps=30", env=oclgrind(gpuvet))
-    assert sum(result["status"] == "pass" for result in document["results"]) == 8
+    assert sum(result["status"] == "pass" for result in document["results"]) == 9
     assert remarks(gpuvet) == []
 
 
