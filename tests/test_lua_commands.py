@@ -124,7 +124,7 @@ def test_pixel_tells_of_disagreement_and_refusal(gpuvet):
     ("// no void main() here /*\nfloat local_x = 1.0; /* uniform // */\n"
      "if (local_x < 0.0) { } else if (texcoords.x < 0.5) { discard; }\n"
      "gl_FragColor = vec4(local_x);", [0, 255]),
-    ("const float K = 0.2;\nfloat fifth(vec2 texcoords) { return K; }\n"
+    ("\ufeff#define K \\\r\n0.2\r\nfloat fifth(vec2 texcoords) { return K; }\n"
      "gl_FragColor = vec4(fifth(texcoords));", [51, 51]),
     ("#version 100\n#extension GL_OES_standard_derivatives : enable\nprecision mediump float;\n"
      "varying highp vec2 texcoords;\n#define RIGHT step(0.5, texcoords.x)\n"

@@ -20,8 +20,10 @@ static bool write_script(const char *path, const json_t *given, vet_error *error
     vet_text_add(&text, "local width, height, snippet = %.0f, %.0f, \"",
                  vet_option_number(given, "width", USUAL_SIDE),
                  vet_option_number(given, "height", USUAL_SIDE));
-    for (const char *c = json_string_value(snippet); *c; c++)
-        vet_text_add(&text, "\\%03u", *c == '\r' ? ' ' : (unsigned char)*c);
+    const char *c = json_string_value(snippet);
+    for (c += vet_starts_with(c, "\xef\xbb\xbf") ? 3 : 0; *c; c++)
+        if (!vet_starts_with(c, "\r\n"))
+            vet_text_add(&text, "\\%03u", *c == '\r' ? '\n' : (unsigned char)*c);
     vet_text_add(&text, "\" %s", vet_embedded("harness/script/pixel.lua"));
     bool ok =
         vet_file_write(path, text.data, text.length, error) || vet_lack(error, "%s", error->text);

@@ -247,15 +247,13 @@ static void read_kernel(lua_State *lua, vet_draft *draft, vet_kernel *kernel) {
         vet_raise(lua, "this kernel needs the size of its groups, such as group = 64");
 }
 
-// The reference has a script's numbers unrounded, so an answer in doubles needs them so too. A
-// standalone kernel's own types decide that for it.
+// The reference has a script's numbers unrounded, so an answer in doubles needs them so too.
 static void read_numbers(lua_State *lua, const vet_draft *draft, vet_dispatch *dispatch) {
-    bool portable = !vet_kernel_is_standalone(&dispatch->kernel);
     vet_type answer = draft->buffers[vet_dispatch_output(dispatch)->buffer].desc.type;
-    vet_type fraction = portable && vet_type_scalar(answer) == VET_DOUBLE ? VET_DOUBLE : VET_FLOAT;
+    vet_type fraction = vet_type_scalar(answer) == VET_DOUBLE ? VET_DOUBLE : VET_FLOAT;
     read_values(lua, "constants", fraction, dispatch->kernel.constants, VET_MAX_CONSTANTS);
     read_values(lua, "values", fraction, dispatch->values, VET_MAX_VALUES);
-    if (portable) {
+    if (!vet_kernel_is_standalone(&dispatch->kernel)) {
         refuse_lane_names(lua, "constants");
         refuse_lane_names(lua, "defines");
     }

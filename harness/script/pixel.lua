@@ -10,6 +10,9 @@ local function without_comments(text)
     local start, _, sign = text:find("/([/*])", at)
     local last = start and select(2, text:find(sign == "/" and "[^\n]*" or "%*/", start + 2))
     if not last then break end
+    while sign == "/" and text:sub(last, last + 1) == "\\\n" do
+      last = select(2, text:find("[^\n]*", last + 2))
+    end
     kept[#kept + 1] = text:sub(at, start - 1) .. " " .. text:sub(start, last):gsub("[^\n]+", "")
     at = last + 1
   end
