@@ -86,6 +86,19 @@ def test_a_drained_node_is_named_and_later_runs_alone(gpuvet, slurm):
     assert "choose another --output" in gpuvet(*BOTH, "--seed", "2", env=slurm.env, status=2).stderr
 
 
+def test_results_are_not_kept_for_a_suite_or_a_script_that_has_changed(gpuvet, slurm):
+    gpuvet("new", "mine")
+    (gpuvet.folder / "my.ini").write_text("[suite]\ncases = mine.lua\nbackend = cpu\nbudget = 0\n")
+    words = ("fleet", "--suite", "my.ini", "--nodes", "n1", "--output", "out")
+    assert "its run found 0 of Slurm's 2 GPUs" in gpuvet(*words, env=slurm.env).stdout
+    for name in ("my.ini", "mine.lua"):
+        text = (gpuvet.folder / name).read_text()
+        (gpuvet.folder / name).write_text(text + "\n")
+        assert "a Lua case changed" in gpuvet(*words, env=slurm.env, status=2).stderr
+        (gpuvet.folder / name).write_text(text)
+    assert nodes(gpuvet, slurm, *words)["n1"]["status"] == "kept"
+
+
 def test_a_busy_node_is_late_and_only_its_own_job_is_cancelled(gpuvet, slurm):
     slurm.occupy("n2")
     found = nodes(gpuvet, slurm, "fleet", "--nodes", "n2", "--wait", "1", status=3)
@@ -132,7 +145,7 @@ def test_a_job_that_slurm_refuses_is_named(gpuvet, slurm):
     ("", "needs --partition NAME or --nodes LIST"), ("--partition gpus", "no node in 'gpus'"),
     ("--nodes n[1-3]", "has no node 'n3'"), ("--nodes n2 --partition first", "has no node 'n2'"),
     ("--nodes n1 saxpi", "saxpy"), ("--nodes n1 --expect none.txt", "none.txt"),
-    ("--nodes n1 --sbatch lab", "is no flag")])
+    ("--nodes n1 --sbatch lab", "is no flag"), ("--nodes n1 --sbatch --time=9", "the two with =")])
 def test_a_slip_is_refused_before_any_job(gpuvet, cluster, words, message):
     assert message in gpuvet("fleet", *words.split(), env=cluster.env, status=2).stderr
     assert os.listdir(gpuvet.folder) == []
@@ -141,7 +154,7 @@ def test_a_slip_is_refused_before_any_job(gpuvet, cluster, words, message):
 def test_without_slurm_a_dry_run_still_prints_the_script(gpuvet):
     none = {"PATH": str(gpuvet.folder)}
     assert "needs Slurm's commands" in gpuvet(*BOTH, env=none, status=3).stderr
-    script = gpuvet(*BOTH, "--dry-run", env=none).stdout
+    script = gpuvet("fleet", *QUICK, "--output", "out", "--dry-run", env=none).stdout
     assert os.listdir(gpuvet.folder) == [] and "--exclusive" in script
     (gpuvet.folder / "out").mkdir()
     subprocess.run(["sh", "-c", script], env={**os.environ, "SLURMD_NODENAME": "a b;c"}, check=True)

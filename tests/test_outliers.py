@@ -2,10 +2,13 @@
 
 import json
 import random
+import re
 
 import pytest
 
 from made import document, node, nodes, result, save
+
+THREE = ("cuda", "opencl", "vulkan")
 
 
 def answer(gpuvet, fleet, *words):
@@ -45,6 +48,7 @@ def test_each_kind_of_finding(gpuvet):
         ("n3", "driver", "gpu0", "gpu1"), ("n4", "link", "gpu1"),
         ("n5", "missing-api", "gpu0", "gpu1"), ("n6", "missing-gpu"),
         ("n7", "driver", "gpu0", "gpu1")]
+    assert {each["model"] for each in answer(gpuvet, [])["outliers"]} == {"Card"}
     table = gpuvet("outliers", ".", status=1).stdout
     for words in ("has cuda/vendor 0.9 where its like have 1.0", "x4 where its like have x16",
                   "lacks opencl/vendor", "has 0 Card where its like have 2", "8 of 12 machines"):
@@ -55,6 +59,29 @@ def test_one_slow_gpu_in_one_machine_and_the_threshold(gpuvet):
     fleet = [node("box", slow=[1] * 7 + [1.1], noise=0.005)]
     assert named(gpuvet, fleet) == [("box", "slower", "gpu7")]
     assert named(gpuvet, fleet, "--threshold", "15") == []
+
+
+def slowed(name, factor, **members):
+    """A node with three backends, on which only the results with these members are slow."""
+    made, slow = (node(name, slow=each, backends=THREE) for each in (1, factor))
+    made["results"] = [late if members.items() <= usual.items() else usual
+                       for usual, late in zip(made["results"], slow["results"])]
+    return made
+
+
+def test_slow_on_one_case_or_one_api(gpuvet):
+    fleet = nodes(12, backends=THREE) + [
+        slowed("clock", 1.5, case="case2"), slowed("api", 2, backend="vulkan"),
+        slowed("spike", 9, case="case1", backend="cuda"), slowed("little", 1.07, case="case0")]
+    found = answer(gpuvet, fleet)["outliers"]
+    assert [(each["machine"], re.search(r"on (\S+), over", each["reason"])[1]) for each in found] == [
+        ("api", "vulkan/vendor"), ("clock", "case2")]
+    assert named(gpuvet, changed(fleet, "results", timer="host")) == []
+
+
+def test_a_device_that_could_not_be_compared_is_told(gpuvet):
+    assert named(gpuvet, nodes(4) + changed([node("busy")], "results", shared=True)) == []
+    assert re.search("^not compared.*: busy$", gpuvet("outliers", ".").stdout, re.M)
 
 
 def test_lost_gpus_are_named_even_where_that_is_common(gpuvet):

@@ -189,12 +189,15 @@ static void name_lacking(const outfit *own, const outfit *usual) {
         double has = vet_json_real(own->gpus, model);
         if (has >= json_number_value(count))
             continue;
+        json_t *lacking = json_pack("{s:s}", "model", model);
         VET_JSON_EACH (machine, own->machines)
-            vet_roster_name(machine, NULL, "missing-gpu", "has %.0f %s where its like have %.0f%s",
-                            has, model, json_number_value(count),
+            vet_roster_name(machine, lacking, "missing-gpu",
+                            "has %.0f %s where its like have %.0f%s", has, model,
+                            json_number_value(count),
                             own->listed - own->usable > usual->listed - usual->usable
                                 ? "; it has a GPU that no API reaches"
                                 : "");
+        json_decref(lacking);
     }
 }
 

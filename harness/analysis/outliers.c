@@ -27,10 +27,44 @@ static vet_score *score(const json_t *devices) {
     return scores;
 }
 
+// Keeps the slowest part of each device that stands out, as its `slow_part`. `like` has one part of
+// each device that has it, with the `device`'s index.
+static void weigh_part(const json_t *devices, const json_t *like, double threshold_percent) {
+    vet_score *scores = score(like);
+    VET_JSON_EACH (part, like) {
+        json_t *device = json_array_get(devices, (size_t)vet_json_real(part, "device"));
+        const vet_score *own = &scores[part_index];
+        if (!vet_part_stands_out(own, threshold_percent) ||
+            own->slower <= vet_json_real(json_object_get(device, "slow_part"), "slower"))
+            continue;
+        vet_json_set_real(part, "slower", own->slower);
+        vet_json_set_real(part, "works", (double)own->works);
+        json_object_set(device, "slow_part", part);
+    }
+    free(scores);
+}
+
+// Slow memory, a low clock or a bad driver can each spare most of a device's results.
+static void weigh_parts(const json_t *devices, double threshold_percent) {
+    json_t *parts = json_object();
+    const char *name;
+    json_t *part, *like;
+    VET_JSON_EACH (device, devices) {
+        json_object_foreach (json_object_get(device, "parts"), name, part) {
+            vet_json_set_real(part, "device", (double)device_index);
+            json_array_append(vet_json_array_at(parts, name), part);
+        }
+    }
+    json_object_foreach (parts, name, like)
+        weigh_part(devices, like, threshold_percent);
+    json_decref(parts);
+}
+
 // Gives each device its figures, and returns the group's.
 static json_t *check_speed(json_t *roster, const json_t *devices, size_t group_index,
                            double threshold_percent) {
     vet_score *scores = score(devices);
+    weigh_parts(devices, threshold_percent);
     vet_numbers limits = {0};
     double slowest_percent = 0;
     VET_JSON_EACH (device, devices) {
@@ -46,10 +80,17 @@ static json_t *check_speed(json_t *roster, const json_t *devices, size_t group_i
         vet_json_set_real(device, "limit_percent", limit_percent);
         VET_APPEND(limits, limit_percent);
         slowest_percent = fmax(slowest_percent, slower_percent);
+        json_t *machine = vet_roster_machine_of(roster, device);
+        const json_t *part = json_object_get(device, "slow_part");
         if (slower_percent > limit_percent)
-            vet_roster_name(vet_roster_machine_of(roster, device), device, "slower",
+            vet_roster_name(machine, device, "slower",
                             "%.1f%% slower than its like, over %zu result%s", slower_percent,
                             own->works, own->works == 1 ? "" : "s");
+        else if (part)
+            vet_roster_name(machine, device, "slower",
+                            "%.1f%% slower than its like on %s, over %.0f results",
+                            100 * expm1(vet_json_real(part, "slower")), vet_json_text(part, "name"),
+                            vet_json_real(part, "works"));
     }
     json_t *group = json_object();
     vet_json_copy_key(group, json_array_get(devices, 0), "model");

@@ -26,7 +26,7 @@ void vet_roster_name(json_t *machine, const json_t *device, const char *kind, co
                       vet_json_text(device, "model"), "reason", vet_json_string(reason));
         json_array_append_new(findings, finding);
     }
-    if (device)
+    if (json_object_get(device, "id"))
         json_array_append(json_object_get(finding, "devices"), json_object_get(device, "id"));
 }
 
@@ -57,6 +57,13 @@ static uint64_t digest_settings(const json_t *document) {
     return digest;
 }
 
+static json_t *times_of_part(json_t *device, const char *name) {
+    json_t *parts = json_object_get(device, "parts");
+    if (!json_object_get(parts, name))
+        json_object_set_new(parts, name, json_pack("{s:s, s:{}}", "name", name, "times"));
+    return json_object_get(json_object_get(parts, name), "times");
+}
+
 static void add_time(json_t *device, const json_t *result, uint64_t settings) {
     static const char *const texts[] = {"name", "variant", "source_hash", "timer"};
     const char *driver = without_device(vet_json_text(result, "target"));
@@ -69,7 +76,13 @@ static void add_time(json_t *device, const json_t *result, uint64_t settings) {
     }
     char key[24];
     VET_SET(key, "%llx", (unsigned long long)work);
-    json_object_set(json_object_get(device, "times"), key, json_object_get(result, "compute_s"));
+    json_t *time_s = json_object_get(result, "compute_s");
+    json_object_set(json_object_get(device, "times"), key, time_s);
+    // The host's clock also sees where a card sits, as on the far side of a second socket.
+    if (vet_json_is(result, "timer", "device")) {
+        json_object_set(times_of_part(device, vet_json_text(result, "case")), key, time_s);
+        json_object_set(times_of_part(device, driver), key, time_s);
+    }
 }
 
 static json_t *describe_device(const json_t *document, const json_t *listed) {
@@ -83,10 +96,10 @@ static json_t *describe_device(const json_t *document, const json_t *listed) {
                    vet_json_is(listed, "kind", "gpu") ? vet_json_real(listed, "device_id")
                                                       : vet_json_real(host, "usable_threads"));
     json_t *device =
-        json_pack("{s:s, s:s, s:s, s:s, s:s, s:s, s:f, s:{}, s:{}}", "id", id, "kind",
+        json_pack("{s:s, s:s, s:s, s:s, s:s, s:s, s:f, s:{}, s:{}, s:{}}", "id", id, "kind",
                   vet_json_text(listed, "kind"), "model", model, "machine",
                   vet_json_text(host, "name"), "like", like, "slot", *pci ? pci : id, "link_width",
-                  vet_json_real(listed, "link_width"), "drivers", "times");
+                  vet_json_real(listed, "link_width"), "drivers", "times", "parts");
     free(like);
     VET_JSON_EACH (target, json_object_get(document, "targets"))
         if (vet_json_is(target, "device", id))

@@ -5,6 +5,7 @@
 // `time_s`, `processor`, `gpus_listed`, `findings`, and the `devices` that some API reaches.
 // A device has `id`, `kind`, `model`, `machine`, `like` (the same text for like devices), `slot`,
 // `link_width`, `drivers` (versions by "backend/driver") and `times` (by a digest of the work).
+// Its `parts` are its cases and its drivers, each with a `name` and those of the `times`.
 #pragma once
 
 #include "base/json.h"
@@ -13,7 +14,8 @@
 // its first findings.
 void vet_roster_add(json_t *roster, const json_t *document, const char *path);
 
-// Adds a finding to a machine. Devices of which the same is said share one. `device` may be NULL.
+// Adds a finding to a machine. Devices of which the same is said share one. `device` may be NULL,
+// or have only a `model`.
 void vet_roster_name(json_t *machine, const json_t *device, const char *kind, const char *format,
                      ...) VET_PRINTF(4, 5);
 

@@ -84,7 +84,8 @@ vet_score *vet_scores_find(vet_timings *timings, size_t devices) {
         double works = (double)scores[i].works;
         double own = median_of(&all[i].scatters) * fmin(1, 1.25 / sqrt(works));
         scores[i].slower -= middle;
-        scores[i].chance = fmax(common, own) * scatters_by_chance(median_of(&all[i].peers));
+        scores[i].peers = median_of(&all[i].peers);
+        scores[i].chance = fmax(common, own) * scatters_by_chance(scores[i].peers);
         free(all[i].ratios.items);
         free(all[i].scatters.items);
         free(all[i].peers.items);
@@ -92,4 +93,10 @@ vet_score *vet_scores_find(vet_timings *timings, size_t devices) {
     free(medians.items);
     free(all);
     return scores;
+}
+
+bool vet_part_stands_out(const vet_score *score, double threshold_percent) {
+    enum { FEWEST_WORKS = 3, FEWEST_PEERS = 6 };
+    return score->works >= FEWEST_WORKS && score->peers >= FEWEST_PEERS &&
+           score->slower > fmax(2 * score->chance, log1p(2 * threshold_percent / 100));
 }

@@ -4,6 +4,8 @@
 
 #include "base/stats.h"
 
+#include <stdbool.h>
+
 enum { VET_FEWEST_ALIKE = 3 };
 
 typedef struct {
@@ -18,7 +20,11 @@ typedef struct {
     size_t works; // that enough devices have a time for. The rest means nothing if there are none
     double slower;
     double chance; // the most of `slower` that the scatter of the devices could explain
+    double peers;  // how many devices it was held against, itself included; no logarithm
 } vet_score;
 
 // A score for each device, which the caller frees. It reorders the timings.
 vet_score *vet_scores_find(vet_timings *timings, size_t devices);
+
+// For a score over one case or one driver. A device has many of those, so each needs more evidence.
+bool vet_part_stands_out(const vet_score *score, double threshold_percent);

@@ -59,8 +59,12 @@ static int read_option(const vet_cli_command *command, int count, char *const *w
     if (!takes_value)
         ok = equals ? vet_fail(error, "it takes no value")
                     : vet_option_store(option, "", given, error);
-    else if (!equals && (count < 2 || vet_starts_with(words[1], "--")))
+    else if (!equals && count < 2)
         ok = vet_fail(error, "it needs a value: %s", option->value);
+    else if (!equals && vet_starts_with(words[1], "--"))
+        ok = vet_fail(error,
+                      "it needs a value: %s. If that is %.100s, join the two with =", option->value,
+                      words[1]);
     else
         ok = vet_option_store(option, equals ? equals + 1 : words[1], given, error);
     if (!ok)

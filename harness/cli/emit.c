@@ -154,7 +154,7 @@ static const vet_option options[] = {
 
 const vet_cli_command vet_command_emit = {
     .name = "emit",
-    .operands = "CASE...",
+    .operands = "CASE|FILE.lua...",
     .summary = "Print the exact source that a target's compiler is given, or SPIR-V or PTX.",
     .options = {options, vet_work_options, vet_target_options, vet_debug_options},
     .run = run,

@@ -1,6 +1,7 @@
 #include "cli/cli.h"
 
 #include "base/files.h"
+#include "base/random.h"
 #include "base/units.h"
 #include "fleet/job.h"
 #include "fleet/round.h"
@@ -9,12 +10,15 @@
 #include "report/table.h"
 #include "results/expectations.h"
 #include "results/folder.h"
+#include "script/script.h"
 #include "select/options.h"
 #include "select/selection.h"
+#include "select/suite.h"
 #include "supervise/interrupt.h"
 
 #include <errno.h>
 #include <fcntl.h>
+#include <inttypes.h>
 #include <sys/file.h>
 #include <time.h>
 #include <unistd.h>
@@ -76,9 +80,25 @@ static char *run_words(const json_t *given, const char *except) {
     return vet_text_take(&words);
 }
 
+// Of the suite file and the Lua cases, which can change under the same name.
+static uint64_t digest_files(const vet_selection *selection) {
+    vet_error ignored;
+    char *suite = vet_suite_text(vet_json_text(selection->options, "suite"), &ignored);
+    uint64_t digest = suite ? vet_digest(0, suite, strlen(suite)) : 0;
+    free(suite);
+    VET_JSON_EACH (entry, selection->entries) {
+        const vet_case *of = vet_case_find(vet_json_text(entry, "case"), &ignored);
+        vet_settings settings = vet_settings_default(of, VET_TINY, 1);
+        vet_script_facts facts = vet_script_describe(&settings);
+        digest = vet_digest(digest, facts.hash, strlen(facts.hash));
+    }
+    return digest;
+}
+
 // A slip should cost one message, and not a job on every node.
-static bool check_request(const json_t *given, vet_error *error) {
-    if (!vet_option_text(given, "partition") && !vet_option_text(given, "nodes"))
+static bool check_request(const json_t *given, uint64_t *files, vet_error *error) {
+    if (!vet_option_text(given, "partition") && !vet_option_text(given, "nodes") &&
+        !vet_json_flag(given, "dry-run"))
         return vet_fail(error, "fleet needs --partition NAME or --nodes LIST");
     VET_JSON_EACH (flag, json_object_get(given, "sbatch"))
         if (json_string_value(flag)[0] != '-')
@@ -89,6 +109,7 @@ static bool check_request(const json_t *given, vet_error *error) {
                         ? vet_expectations_read(json_object_get(given, "expect"), error)
                         : NULL;
     bool ok = rules;
+    *files = ok ? digest_files(&selection) : 0;
     json_decref(rules);
     vet_selection_clear(&selection);
     return ok;
@@ -133,26 +154,38 @@ static bool has_results(const char *folder) {
     return any;
 }
 
+// `earlier` is NULL, or the words of a request and then a line with the digest of its files.
+static bool refuse_folder(const char *folder, char *earlier, const char *words, vet_error *error) {
+    char *digest = earlier ? strrchr(earlier, '\n') : NULL;
+    if (!digest)
+        return vet_fail(error, "%s has the results of another command; choose another --output",
+                        folder);
+    *digest = '\0';
+    return vet_fail(error, "%s has the results of `gpuvet run%.500s`%s; choose another --output",
+                    folder, earlier,
+                    vet_same(earlier, words) ? " from before its suite or a Lua case changed" : "");
+}
+
 // A folder serves one request, or the results that are kept would answer another. Returns a
 // descriptor that keeps a second fleet out, or -1.
-static int claim_folder(const json_t *given, const char *folder, vet_error *error) {
+static int claim_folder(const json_t *given, uint64_t files, const char *folder, vet_error *error) {
     char *path = vet_format("%s/.request", folder);
     char *words = run_words(given, "timeout expect");
+    char *request = vet_format("%s\n%016" PRIx64, words, files);
     char *earlier = vet_file_read(path, 1 << 20, NULL, error);
-    bool ok = vet_same(earlier, words) || !has_results(folder) ||
-              vet_fail(error, "%s has the results of %s%.500s%s; choose another --output", folder,
-                       earlier ? "`gpuvet run" : "another command", earlier ? earlier : "",
-                       earlier ? "`" : "");
+    bool ok = vet_same(earlier, request) || !has_results(folder) ||
+              refuse_folder(folder, earlier, words, error);
     int lock = ok ? open(path, O_RDWR | O_CREAT | O_CLOEXEC, 0666) : -1;
     // Some cluster file systems have no locks.
     if (lock >= 0 && flock(lock, LOCK_EX | LOCK_NB) != 0 && errno == EWOULDBLOCK)
         ok = vet_lack(error, "another gpuvet fleet is using %s", folder);
     else if (ok && (lock < 0 || ftruncate(lock, 0) != 0 ||
-                    !vet_write_all(lock, words, strlen(words)) || fsync(lock) != 0))
+                    !vet_write_all(lock, request, strlen(request)) || fsync(lock) != 0))
         ok = vet_lack(error, "cannot write %s: %s", path, strerror(errno));
     if (!ok && lock >= 0)
         close(lock);
     free(earlier);
+    free(request);
     free(words);
     free(path);
     return ok ? lock : -1;
@@ -211,7 +244,7 @@ static vet_exit conclude(const vet_round *round, bool as_json) {
     return finding ? VET_EXIT_FINDING : missing ? VET_EXIT_UNAVAILABLE : VET_EXIT_PASS;
 }
 
-static vet_exit gather(const json_t *given, const char *here, const char *folder,
+static vet_exit gather(const json_t *given, uint64_t files, const char *here, const char *folder,
                        const char *script) {
     vet_error error;
     char *place = absolute(here, folder);
@@ -228,7 +261,7 @@ static vet_exit gather(const json_t *given, const char *here, const char *folder
     vet_slurm_prepare();
     round.nodes = vet_slurm_nodes(round.partition, round.list, &error);
     int lock = round.nodes && vet_file_prepare(script_path, &error)
-                   ? claim_folder(given, folder, &error)
+                   ? claim_folder(given, files, folder, &error)
                    : -1;
     bool ok = lock >= 0 && vet_file_replace(script_path, script, strlen(script), &error);
     if (lock >= 0 && !ok)
@@ -246,7 +279,8 @@ static vet_exit gather(const json_t *given, const char *here, const char *folder
 
 static vet_exit run(const json_t *given) {
     vet_error error;
-    if (!check_request(given, &error))
+    uint64_t files = 0;
+    if (!check_request(given, &files, &error))
         return vet_cli_refuse(&error);
     char *here = get_current_dir_name();
     if (!here) {
@@ -259,7 +293,7 @@ static vet_exit run(const json_t *given) {
     if (vet_json_flag(given, "dry-run"))
         fputs(script, stdout);
     else
-        status = gather(given, here, folder, script);
+        status = gather(given, files, here, folder, script);
     free(script);
     free(folder);
     free(here);
@@ -268,7 +302,7 @@ static vet_exit run(const json_t *given) {
 
 const vet_cli_command vet_command_fleet = {
     .name = "fleet",
-    .operands = "[CASE]...",
+    .operands = "[CASE | FILE.lua]...",
     .summary = "Run a suite on each node of a Slurm cluster, and gather a result file from each.",
     .options = {options, vet_work_options, vet_target_options, vet_run_options, record_options,
                 vet_format_options},

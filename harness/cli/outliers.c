@@ -29,6 +29,34 @@ static void print_groups(const json_t *answer) {
     vet_table_print(&table);
 }
 
+// A device that has no score while its like have one was not shown to be in order.
+static bool has_unscored_device(const json_t *answer, const json_t *machine) {
+    VET_JSON_EACH (device, json_object_get(machine, "devices")) {
+        const json_t *group = json_array_get(json_object_get(answer, "groups"),
+                                             (size_t)vet_json_real(device, "group"));
+        if (vet_json_real(device, "results_compared") == 0 &&
+            vet_json_real(group, "devices_compared") > 0)
+            return true;
+    }
+    return false;
+}
+
+static void add_unscored(vet_table *table, const json_t *answer) {
+    enum { MOST_LISTED = 20 };
+    vet_text names = {0};
+    size_t count = 0;
+    VET_JSON_EACH (machine, json_object_get(answer, "machines"))
+        if (has_unscored_device(answer, machine) && count++ < MOST_LISTED)
+            vet_text_add(&names, "%s%s", count > 1 ? ", " : "", vet_json_text(machine, "name"));
+    if (count > MOST_LISTED)
+        vet_text_add(&names, " and %zu more", count - MOST_LISTED);
+    if (count > 0)
+        vet_table_line(table, VET_DOUBTFUL,
+                       "not compared, as a device was shared or did other work than its like: %s",
+                       names.data);
+    free(names.data);
+}
+
 static void print_findings(const json_t *answer) {
     const json_t *findings = json_object_get(answer, "outliers");
     vet_table table = {"llll"};
@@ -47,6 +75,7 @@ static void print_findings(const json_t *answer) {
         if (!vet_json_flag(machine, "complete"))
             vet_table_line(&table, VET_DOUBTFUL, "the run of %s is not complete: %s",
                            vet_json_text(machine, "name"), vet_json_text(machine, "file"));
+    add_unscored(&table, answer);
     char *headline = vet_outliers_headline(answer);
     vet_table_line(&table, VET_BOLD, "%s", headline);
     free(headline);

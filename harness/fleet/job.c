@@ -78,6 +78,15 @@ static long read_log(const char *folder, const json_t *node, vet_error *why) {
     return status;
 }
 
+static double count_usable_gpus(const json_t *document) {
+    double count = 0;
+    VET_JSON_EACH (device, json_object_get(document, "devices"))
+        count += vet_json_is(device, "kind", "gpu") &&
+                 vet_json_find(json_object_get(document, "targets"), "device",
+                               vet_json_text(device, "id"));
+    return count;
+}
+
 bool vet_job_gather(const char *folder, json_t *node, vet_error *error) {
     // On NFS, opening the folder drops what was cached about files that were not there.
     close(open(folder, O_RDONLY | O_DIRECTORY | O_CLOEXEC));
@@ -94,6 +103,7 @@ bool vet_job_gather(const char *folder, json_t *node, vet_error *error) {
         vet_json_set_text(node, "file", path);
         vet_json_set_real(node, "passed", passed);
         vet_json_set_real(node, "failed", failed);
+        vet_json_set_real(node, "gpus_usable", count_usable_gpus(document));
     }
     long status = read_log(folder, node, error);
     bool done = status <= 1 && vet_json_flag(document, "complete");
@@ -115,5 +125,6 @@ bool vet_job_make_way(const char *folder, json_t *node, vet_error *error) {
     json_object_del(node, "file");
     json_object_del(node, "passed");
     json_object_del(node, "failed");
+    json_object_del(node, "gpus_usable");
     return ok;
 }

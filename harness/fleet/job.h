@@ -8,8 +8,8 @@
 char *vet_job_script(const char *program, const char *run_words, const char *working_folder,
                      const char *folder);
 
-// Gives a node the `file`, `passed` and `failed` of its result file, if it has one. Fails, saying
-// why, unless its run came to the end with all that was asked for.
+// Gives a node the `file`, `passed`, `failed` and `gpus_usable` of its result file, if it has one.
+// Fails, saying why, unless its run came to the end with all that was asked for.
 bool vet_job_gather(const char *folder, json_t *node, vet_error *error);
 
 // Makes way for a new run. An earlier result file is kept as NODE.json.old.

@@ -34,11 +34,21 @@ static void settle(watch *state, json_t *node, const char *status, const char *r
                    vet_json_text(node, "name"), status);
 }
 
+// If a driver is missing on all nodes, all run on their processors, and none stands out later.
+static void settle_gathered(watch *state, json_t *node, const char *status) {
+    char remark[100] = "";
+    double usable = vet_json_real(node, "gpus_usable");
+    if (usable < vet_json_real(node, "gpus"))
+        VET_SET(remark, "its run found %.0f of Slurm's %.0f GPUs", usable,
+                vet_json_real(node, "gpus"));
+    settle(state, node, status, remark);
+}
+
 static void start(watch *state, json_t *node) {
     const vet_round *round = state->round;
     vet_error error;
     if (vet_job_gather(round->folder, node, &error))
-        settle(state, node, "kept", "");
+        settle_gathered(state, node, "kept");
     else if (json_object_get(node, "down"))
         settle(state, node, "down", vet_json_text(node, "down"));
     else if (!vet_interrupted() &&
@@ -56,7 +66,7 @@ static void follow(watch *state, json_t *node, const json_t *now) {
     const char *down = vet_json_text(now, "down");
     vet_error error;
     if (!job && vet_job_gather(state->round->folder, node, &error))
-        settle(state, node, "done", "");
+        settle_gathered(state, node, "done");
     else if (!job)
         settle(state, node, *down ? "down" : "failed", *down ? down : error.text);
     else if (*down && vet_json_is(job, "state", "PENDING") &&
@@ -97,7 +107,7 @@ static void give_up(watch *state, json_t *node) {
     vet_label wait = vet_label_seconds(state->round->wait_s);
     vet_error why;
     if (vet_job_gather(state->round->folder, node, &why)) {
-        settle(state, node, "done", "");
+        settle_gathered(state, node, "done");
         return;
     }
     if (vet_interrupted())

@@ -324,7 +324,7 @@ json_t *vet_suite_names(void) {
     return names;
 }
 
-static char *load(const char *name, vet_error *error) {
+char *vet_suite_text(const char *name, vet_error *error) {
     char *path = vet_format("%s%s.ini", builtin_folder, name);
     const char *builtin = vet_embedded(path);
     free(path);
@@ -380,7 +380,7 @@ static json_t *parse(const char *name, const char *content, const char *machine,
 }
 
 json_t *vet_suite_read(const char *name, const char *machine, vet_error *error) {
-    char *text = load(name, error);
+    char *text = vet_suite_text(name, error);
     json_t *scouted = text ? parse(name, text, machine, true, error) : NULL;
     json_t *suite = scouted ? parse(name, text, machine, false, error) : NULL;
     json_decref(scouted);

@@ -8,5 +8,8 @@
 // the options that apply to it.
 json_t *vet_suite_read(const char *name, const char *machine, vet_error *error);
 
+// Its text, which the caller frees.
+char *vet_suite_text(const char *name, vet_error *error);
+
 // The names of the built-in suites, as a new array.
 json_t *vet_suite_names(void);

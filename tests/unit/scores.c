@@ -11,6 +11,7 @@ typedef struct {
     double own_noise, common_noise; // of each time, and of all times of a device together
     double slower;                  // of the first device
     bool ragged;                    // every tenth device has only one work
+    bool part;                      // the works are those of one case or driver
 } fleet;
 
 // The share of fleets in which the slow device is named or, if there is none, any device.
@@ -30,7 +31,8 @@ static double share_named(fleet kind) {
         vet_score *scores = vet_scores_find(&timings, kind.devices);
         bool any = false;
         for (size_t i = 0; i < (kind.slower > 0 ? 1 : kind.devices); i++)
-            any |= scores[i].slower > fmax(scores[i].chance, log(1.05));
+            any |= kind.part ? vet_part_stands_out(&scores[i], 5)
+                             : scores[i].slower > fmax(scores[i].chance, log(1.05));
         named += any;
         free(scores);
         free(timings.items);
@@ -38,8 +40,11 @@ static double share_named(fleet kind) {
     double share = (double)named / (double)trials;
     printf("%4zu devices, %2zu works%s, noise %2.0f%% and %2.0f%% in common, one %2.0f%% slower: "
            "named in %.1f%%\n",
-           kind.devices, kind.works, kind.ragged ? " or one" : "", 100 * kind.own_noise,
-           100 * kind.common_noise, 100 * kind.slower, 100 * share);
+           kind.devices, kind.works,
+           kind.ragged ? " or one"
+           : kind.part ? " of a part"
+                       : "",
+           100 * kind.own_noise, 100 * kind.common_noise, 100 * kind.slower, 100 * share);
     return share;
 }
 
@@ -52,6 +57,10 @@ int main(void) {
         EXPECT(share_named((fleet){devices, 4, 0.01, 0.2}) < 0.01);
         EXPECT(share_named((fleet){devices, 28, 0.01, .slower = devices < 4 ? 1 : 0.08}) >
                (devices < 5 ? 2.0 / 3 : 0.98));
+        // The core suite has eleven parts, which share the chance.
+        EXPECT(share_named((fleet){devices, 4, 0.01, 0.2, .part = true}) < 0.01 / 11);
+        EXPECT(devices < 6 ||
+               share_named((fleet){devices, 7, 0.01, .slower = 0.25, .part = true}) > 0.98);
     }
     EXPECT(share_named((fleet){50, 28, 0.2, .ragged = true}) < 0.01);
     return failures > 0;
