@@ -74,8 +74,8 @@ def test_slow_on_one_case_or_one_api(gpuvet):
         slowed("clock", 1.5, case="case2"), slowed("api", 2, backend="vulkan"),
         slowed("spike", 9, case="case1", backend="cuda"), slowed("little", 1.07, case="case0")]
     found = answer(gpuvet, fleet)["outliers"]
-    assert [(each["machine"], re.search(r"on (\S+), over", each["reason"])[1]) for each in found] == [
-        ("api", "vulkan/vendor"), ("clock", "case2")]
+    parts = {each["machine"]: re.search(r"on (\S+), over", each["reason"])[1] for each in found}
+    assert parts == {"api": "vulkan/vendor", "clock": "case2"}
     assert named(gpuvet, changed(fleet, "results", timer="host")) == []
 
 
