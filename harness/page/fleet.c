@@ -154,7 +154,7 @@ void vet_page_fleet(vet_text *out, const vet_sources *sources) {
     vet_html(out, "</details>\n");
     if (json_array_size(machines) > VET_MOST_IN_FULL)
         vet_text_add(out,
-                     "<p class=note>Charts and tables below are of %d machines, those first that "
-                     "stand out.</p>\n",
+                     "<p class=note>Charts and tables below are of %d machines, and first of those "
+                     "that stand out.</p>\n",
                      VET_MOST_IN_FULL);
 }
