@@ -55,7 +55,7 @@ struct vet_settings {
     bool cold; // the device's caches are emptied before each sample
 };
 
-typedef enum { VET_SUITS_ALL, VET_SUITS_GPU, VET_SUITS_CPU, VET_SUITS_NONE } vet_suits;
+typedef enum { VET_SUITS_ALL, VET_SUITS_GPU, VET_SUITS_NONE } vet_suits;
 
 typedef struct {
     const char *name, *help;

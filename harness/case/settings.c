@@ -7,15 +7,33 @@
 
 const char *const vet_size_names[VET_SIZES] = {"tiny", "small", "medium", "large"};
 
-// Every case has these, for the axes of its kernels' groups.
-static const vet_param group_params[] = {
-    {"group", .kind = VET_WHOLE, .min = 1, .max = 65536},
-    {"group_y", .kind = VET_WHOLE, .min = 1, .max = 65536},
+// Every case has these. One that is not set is 0, and no name shows it.
+enum { GROUP, GROUP_Y, MATH, CACHE, COMMON_PARAMS };
+static const vet_param common_params[COMMON_PARAMS] = {
+    [GROUP] = {"group", .kind = VET_WHOLE, .min = 1, .max = 65536},
+    [GROUP_Y] = {"group_y", .kind = VET_WHOLE, .min = 1, .max = 65536},
+    [MATH] = {"math", .kind = VET_CHOICE, .choices = {"default", "strict", "fast"}},
+    [CACHE] = {"cache", .kind = VET_CHOICE, .choices = {"warm", "cold"}},
 };
 
-const vet_param vet_math_param = {"math", .kind = VET_CHOICE,
-                                  .choices = {"default", "strict", "fast"}};
-static const vet_param cache_param = {"cache", .kind = VET_CHOICE, .choices = {"warm", "cold"}};
+static double common_value(const vet_settings *settings, size_t index) {
+    return index == MATH    ? settings->math
+           : index == CACHE ? settings->cold
+                            : settings->group.along[index - GROUP];
+}
+
+static void set_common(vet_settings *settings, size_t index, double value) {
+    if (index == MATH)
+        settings->math = (vet_math)value;
+    else if (index == CACHE)
+        settings->cold = value != 0;
+    else
+        settings->group.along[index - GROUP] = (uint32_t)value;
+}
+
+const char *vet_math_name(vet_math math) {
+    return common_params[MATH].choices[math];
+}
 
 static VET_LIST(const vet_case *) extended;
 
@@ -74,16 +92,12 @@ const vet_variant *vet_case_variant(const vet_case *of, const char *name) {
 }
 
 void vet_case_list_params(const vet_case *of, vet_names *names) {
-    for (size_t i = 0; i < vet_case_param_count(of) + VET_COUNT(group_params); i++) {
-        size_t own = vet_case_param_count(of);
-        const char *name = i < own ? of->params[i].name : group_params[i - own].name;
+    size_t own = vet_case_param_count(of);
+    for (size_t i = 0; i < own + COMMON_PARAMS; i++) {
+        const char *name = i < own ? of->params[i].name : common_params[i - own].name;
         if (!vet_names_have(names, name))
             VET_APPEND(*names, name);
     }
-    if (!vet_names_have(names, vet_math_param.name))
-        VET_APPEND(*names, vet_math_param.name);
-    if (!vet_names_have(names, cache_param.name))
-        VET_APPEND(*names, cache_param.name);
 }
 
 vet_settings vet_settings_default(const vet_case *of, vet_size size, uint64_t seed) {
@@ -127,25 +141,14 @@ bool vet_settings_set(vet_settings *settings, const char *name, const char *text
     for (size_t i = 0; i < vet_case_param_count(of); i++)
         if (vet_same(of->params[i].name, name))
             return parse_value(&of->params[i], text, &settings->value[i], error);
-    for (size_t axis = 0; axis < VET_COUNT(group_params); axis++) {
+    for (size_t i = 0; i < COMMON_PARAMS; i++) {
         double value = 0;
-        if (!vet_same(group_params[axis].name, name))
+        if (!vet_same(common_params[i].name, name))
             continue;
-        if (!parse_value(&group_params[axis], text, &value, error))
+        if (!parse_value(&common_params[i], text, &value, error))
             return false;
-        settings->group.along[axis] = (uint32_t)value;
+        set_common(settings, i, value);
         return true;
-    }
-    double choice = 0;
-    if (vet_same(vet_math_param.name, name)) {
-        bool ok = parse_value(&vet_math_param, text, &choice, error);
-        settings->math = (vet_math)choice;
-        return ok;
-    }
-    if (vet_same(cache_param.name, name)) {
-        bool ok = parse_value(&cache_param, text, &choice, error);
-        settings->cold = choice != 0;
-        return ok;
     }
     vet_names names = {0};
     vet_case_list_params(of, &names);
@@ -168,25 +171,23 @@ static int by_name(const void *a, const void *b) {
     return order ? order : (left_length > right_length) - (left_length < right_length);
 }
 
+static void show(assignments *shown, const vet_param *param, double value) {
+    char *text = vet_param_format(param, value);
+    VET_APPEND(*shown, vet_format("%s=%s", param->name, text));
+    free(text);
+}
+
 // NAME=VALUE for all that a name shows, sorted.
 static assignments list_shown(const vet_settings *settings, const char *variant) {
     assignments shown = {0};
     for (size_t i = 0; i < vet_case_param_count(settings->of); i++) {
         const vet_param *param = &settings->of->params[i];
-        if (param->sizes[VET_TINY] == 0 && !param->each && settings->value[i] == param->value)
-            continue;
-        char *value = vet_param_format(param, settings->value[i]);
-        VET_APPEND(shown, vet_format("%s=%s", param->name, value));
-        free(value);
+        if (param->sizes[VET_TINY] != 0 || param->each || settings->value[i] != param->value)
+            show(&shown, param, settings->value[i]);
     }
-    for (size_t axis = 0; axis < VET_COUNT(group_params); axis++)
-        if (settings->group.along[axis])
-            VET_APPEND(shown,
-                       vet_format("%s=%u", group_params[axis].name, settings->group.along[axis]));
-    if (settings->math != VET_MATH_DEFAULT)
-        VET_APPEND(shown, vet_format("math=%s", vet_math_param.choices[settings->math]));
-    if (settings->cold)
-        VET_APPEND(shown, vet_format("cache=cold"));
+    for (size_t i = 0; i < COMMON_PARAMS; i++)
+        if (common_value(settings, i) != 0)
+            show(&shown, &common_params[i], common_value(settings, i));
     if (variant)
         VET_APPEND(shown, vet_format("variant=%s", variant));
     if (shown.count > 0)
@@ -243,21 +244,20 @@ bool vet_settings_same_problem(const vet_settings *a, const vet_settings *b) {
     return same;
 }
 
+static void add_to_json(json_t *params, const vet_param *param, double value) {
+    if (param->kind == VET_CHOICE)
+        vet_json_set_text(params, param->name, param->choices[(size_t)value]);
+    else
+        vet_json_set_real(params, param->name, value);
+}
+
 json_t *vet_settings_to_json(const vet_settings *settings) {
     json_t *params = json_object();
-    for (size_t i = 0; i < vet_case_param_count(settings->of); i++) {
-        const vet_param *param = &settings->of->params[i];
-        if (param->kind == VET_CHOICE)
-            vet_json_set_text(params, param->name, param->choices[(size_t)settings->value[i]]);
-        else
-            vet_json_set_real(params, param->name, settings->value[i]);
-    }
-    for (size_t axis = 0; axis < VET_COUNT(group_params); axis++)
-        vet_json_set_known_real(params, group_params[axis].name, settings->group.along[axis]);
-    if (settings->math != VET_MATH_DEFAULT)
-        vet_json_set_text(params, vet_math_param.name, vet_math_param.choices[settings->math]);
-    if (settings->cold)
-        vet_json_set_text(params, cache_param.name, "cold");
+    for (size_t i = 0; i < vet_case_param_count(settings->of); i++)
+        add_to_json(params, &settings->of->params[i], settings->value[i]);
+    for (size_t i = 0; i < COMMON_PARAMS; i++)
+        if (common_value(settings, i) != 0)
+            add_to_json(params, &common_params[i], common_value(settings, i));
     return params;
 }
 

@@ -7,7 +7,8 @@
 extern const char *const vet_size_names[VET_SIZES];
 
 // Every case has it. Its choices are in the order of vet_math.
-extern const vet_param vet_math_param;
+
+const char *vet_math_name(vet_math math);
 
 // The built-in cases and then those that were added, ending in NULL. Valid until the next is added.
 const vet_case *const *vet_cases_known(void);
@@ -19,7 +20,7 @@ size_t vet_case_variant_count(const vet_case *of);
 bool vet_case_has_param(const vet_case *of, const char *name); // of its own
 const vet_variant *vet_case_variant(const vet_case *of, const char *name);
 
-// Adds the name of everything that can be set, `group` and `group_y` included.
+// Adds the name of everything that can be set, with `group`, `group_y`, `math` and `cache`.
 void vet_case_list_params(const vet_case *of, vet_names *names);
 
 vet_settings vet_settings_default(const vet_case *of, vet_size size, uint64_t seed);

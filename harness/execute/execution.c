@@ -248,12 +248,17 @@ bool vet_execution_run(vet_execution *execution, double deadline_s, vet_elapsed 
     return true;
 }
 
+bool vet_execution_load(vet_execution *execution, vet_error *error) {
+    double upload_s;
+    return vet_execution_compile(execution, error) &&
+           vet_storage_allocate(&execution->storage, error) &&
+           vet_storage_upload(&execution->storage, &upload_s, error);
+}
+
 bool vet_execution_answer(vet_execution *execution, vet_answer *answer, vet_error *error) {
     vet_storage *storage = &execution->storage;
     vet_elapsed elapsed;
-    double upload_s;
-    return vet_execution_compile(execution, error) && vet_storage_allocate(storage, error) &&
-           vet_storage_upload(storage, &upload_s, error) && vet_storage_poison(storage, error) &&
+    return vet_execution_load(execution, error) && vet_storage_poison(storage, error) &&
            vet_storage_restore(storage, error) && vet_execution_schedule(execution, error) &&
            vet_execution_run(execution, INFINITY, &elapsed, error) &&
            vet_storage_read_back(storage, answer, error);

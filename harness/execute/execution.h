@@ -38,6 +38,9 @@ void vet_execution_clear(vet_execution *execution);
 
 bool vet_execution_compile(vet_execution *execution, vet_error *error);
 
+// Compiles what is not yet compiled, allocates and uploads, for a caller that times none of it.
+bool vet_execution_load(vet_execution *execution, vet_error *error);
+
 // The command for all of a pass. Memory must be allocated.
 vet_command vet_execution_command(const vet_execution *execution, const vet_pass *pass);
 

@@ -64,7 +64,7 @@ static bool choose_variant(vet_job *job, vet_plan *plan, vet_error *error) {
     const vet_variant *plain = &of->variants[vet_case_variant_count(of) - 1];
     for (job->variant = of->variants; job->variant < plain; job->variant++) {
         vet_suits suits = job->variant->suits;
-        if ((suits == VET_SUITS_ALL || suits == (caps.gpu ? VET_SUITS_GPU : VET_SUITS_CPU)) &&
+        if ((suits == VET_SUITS_ALL || (suits == VET_SUITS_GPU && caps.gpu)) &&
             vet_variant_plan(job->variant, &job->settings, &caps, plan, error))
             return true;
         vet_plan_clear(plan);
@@ -137,7 +137,7 @@ static json_t *head_of(const maker *state, const vet_job *job, const char *name,
         hash, "params", vet_settings_to_json(&job->settings), "backend",
         vet_json_text(job->target, "backend"), "target", vet_json_text(job->target, "id"), "device",
         vet_json_text(job->device, "id"));
-    vet_json_set_text(head, "math", vet_math_param.choices[job->settings.math]);
+    vet_json_set_text(head, "math", vet_math_name(job->settings.math));
     if (json_object_get(state->entry, "threshold"))
         vet_json_set_real(head, "threshold_percent", vet_json_real(state->entry, "threshold"));
     return head;

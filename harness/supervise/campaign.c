@@ -24,7 +24,7 @@ typedef struct {
     job_progress *progress; // for each job
     json_t *others;         // results that belong to no job
     json_t *failed_opens;   // by target
-    json_t *abandoned;      // the reason, by target or device
+    json_t *lost;           // the reason, by target or device
     const vet_job *current;
     size_t done_runs, all_runs;
     vet_error image_error;
@@ -140,17 +140,14 @@ static json_t *make_request(const campaign *state, size_t index) {
     return request;
 }
 
-static void watch_for_loss(campaign *state, const json_t *outcome, bool unkillable) {
+static void watch_for_loss(campaign *state, const vet_child *child, const json_t *outcome) {
     const char *target = vet_json_text(state->current->target, "id");
-    double failures = vet_json_is(outcome, "phase", "context")
-                          ? vet_json_real(state->failed_opens, target) + 1
-                          : 0;
-    vet_json_set_real(state->failed_opens, target, failures);
-    if (failures >= VET_LOST_AFTER)
-        vet_json_set_text(state->abandoned, target, VET_LOST_TARGET);
-    if (unkillable)
-        vet_json_set_text(state->abandoned, vet_json_text(state->current->device, "id"),
-                          VET_LOST_WORKER);
+    const char *device = vet_json_text(state->current->device, "id");
+    int failed_opens = (int)vet_json_real(state->failed_opens, target);
+    const char *lost = vet_child_loss(child, outcome, &failed_opens);
+    vet_json_set_real(state->failed_opens, target, failed_opens);
+    if (lost)
+        vet_json_set_text(state->lost, child->abandoned ? device : target, lost);
 }
 
 // The loops run while the device is still locked, and the worker's threads are gone.
@@ -190,7 +187,7 @@ static json_t *run_worker(campaign *state, size_t index, vet_error *error) {
         else if (!vet_interrupted())
             outcome = vet_child_failure(&child);
         vet_child_finish(&child);
-        watch_for_loss(state, outcome, child.abandoned);
+        watch_for_loss(state, &child, outcome);
         note_surroundings(state, outcome);
     }
     if (lock >= 0)
@@ -202,10 +199,9 @@ static json_t *run_worker(campaign *state, size_t index, vet_error *error) {
 static bool run_once(campaign *state, size_t index, vet_error *error) {
     const vet_job *job = state->current = &state->selection->jobs.items[index];
     job_progress *progress = &state->progress[index];
-    const char *lost = vet_json_text(state->abandoned, vet_json_text(job->device, "id"));
-    lost = *lost ? lost : vet_json_text(state->abandoned, vet_json_text(job->target, "id"));
-    json_t *outcome = *lost ? json_pack("{s:s, s:s}", "status", "error", "reason", lost)
-                            : run_worker(state, index, error);
+    const char *lost = vet_json_text(state->lost, vet_json_text(job->device, "id"));
+    lost = *lost ? lost : vet_json_text(state->lost, vet_json_text(job->target, "id"));
+    json_t *outcome = *lost ? vet_lost_outcome(lost) : run_worker(state, index, error);
     if (!outcome)
         return vet_interrupted();
 
@@ -286,6 +282,6 @@ bool vet_campaign_run(const vet_selection *selection, vet_store *store, vet_erro
     free(state.progress);
     json_decref(state.others);
     json_decref(state.failed_opens);
-    json_decref(state.abandoned);
+    json_decref(state.lost);
     return ok;
 }

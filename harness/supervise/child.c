@@ -197,3 +197,15 @@ void vet_child_finish(vet_child *child) {
     free(child->tail.data);
     *child = (vet_child){.messages = -1, .output = -1, .abandoned = child->abandoned};
 }
+
+const char *vet_child_loss(const vet_child *child, const json_t *outcome, int *failed_opens) {
+    *failed_opens = vet_json_is(outcome, "phase", "context") ? *failed_opens + 1 : 0;
+    if (child->abandoned)
+        return "not run: an earlier worker on this device could not be killed";
+    return *failed_opens >= 3 ? "not run: the target could not be opened three times in a row"
+                              : NULL;
+}
+
+json_t *vet_lost_outcome(const char *reason) {
+    return json_pack("{s:s, s:s}", "status", "error", "reason", reason);
+}

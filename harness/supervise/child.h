@@ -43,12 +43,12 @@ enum { VET_POLL_MS = 100 };
 // ran out.
 bool vet_child_poll(vet_child *child, int wait_ms, json_t **message);
 
-// A target that cannot be opened this many times in a row has lost its device.
-enum { VET_LOST_AFTER = 3 };
+// After each outcome: why no more jobs should be tried, or NULL. `failed_opens` is the target's
+// count, which starts at 0. If the worker is `abandoned`, the reason holds for all of its device.
+const char *vet_child_loss(const vet_child *child, const json_t *outcome, int *failed_opens);
 
-// Why jobs are given up.
-#define VET_LOST_TARGET "not run: the target could not be opened three times in a row"
-#define VET_LOST_WORKER "not run: an earlier worker on this device could not be killed"
+// The outcome of a job that is not tried for such a reason.
+json_t *vet_lost_outcome(const char *reason);
 
 // When no message came: ends the worker, and returns an outcome that says what
 // happened.

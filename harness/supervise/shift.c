@@ -30,7 +30,7 @@ static bool start(vet_shift *shift, vet_error *error) {
 bool vet_shift_step(vet_shift *shift, int wait_ms, json_t **outcome, vet_error *error) {
     *outcome = NULL;
     if (shift->lost) {
-        *outcome = json_pack("{s:s, s:s}", "status", "error", "reason", shift->lost);
+        *outcome = vet_lost_outcome(shift->lost);
         shift->next++;
         return true;
     }
@@ -51,10 +51,8 @@ bool vet_shift_step(vet_shift *shift, int wait_ms, json_t **outcome, vet_error *
     shift->next++;
     if (!alive || vet_shift_done(shift))
         vet_shift_clear(shift);
-    shift->failed_opens = vet_json_is(*outcome, "phase", "context") ? shift->failed_opens + 1 : 0;
-    if (shift->failed_opens >= VET_LOST_AFTER || shift->child.abandoned) {
+    shift->lost = vet_child_loss(&shift->child, *outcome, &shift->failed_opens);
+    if (shift->lost)
         vet_shift_clear(shift);
-        shift->lost = shift->child.abandoned ? VET_LOST_WORKER : VET_LOST_TARGET;
-    }
     return true;
 }

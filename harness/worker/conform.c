@@ -51,10 +51,9 @@ static bool run_plan(sitting *state, vet_execution *execution) {
     size_t elements = vet_shape_count(execution->plan->checked);
     vet_answer answer = {&trial->settings};
     vet_elapsed elapsed;
-    double upload_s;
     vet_worker_enter(VET_PHASE_COMPUTE);
-    if (!vet_storage_allocate(storage, error) || !vet_storage_upload(storage, &upload_s, error) ||
-        !vet_execution_schedule(execution, error) || !vet_storage_poison(storage, error) ||
+    if (!vet_execution_load(execution, error) || !vet_execution_schedule(execution, error) ||
+        !vet_storage_poison(storage, error) ||
         !vet_execution_run(execution, INFINITY, &elapsed, error) ||
         !vet_print_report(execution, error) || !vet_storage_read_back(storage, &answer, error))
         return false;

@@ -6,7 +6,6 @@
 
 #include "base/clock.h"
 #include "check/check.h"
-#include "measure/probe.h"
 #include "plan/fit.h"
 #include "sensors/sensors.h"
 #include "worker/referee.h"
@@ -73,12 +72,7 @@ static bool add_instance(burn *state, workload *load, const json_t *job) {
                                : (vet_fault){0});
         execution->storage.lender =
             load->instances.count ? &load->instances.items[0]->execution.storage : NULL;
-        double upload_s;
-        vet_forecast forecast;
-        ok = vet_execution_compile(execution, error) &&
-             vet_storage_allocate(&execution->storage, error) &&
-             vet_storage_upload(&execution->storage, &upload_s, error) &&
-             vet_probe(execution, &forecast, error) && vet_execution_schedule(execution, error);
+        ok = vet_worker_set_up(execution, error);
     }
     if (!ok) {
         destroy(copy);

@@ -84,12 +84,9 @@ bool vet_worker_plan(const json_t *job, const vet_caps *caps, vet_settings *sett
 }
 
 bool vet_worker_set_up(vet_execution *execution, vet_error *error) {
-    vet_storage *storage = &execution->storage;
-    double upload_s;
     vet_forecast forecast;
-    return vet_execution_compile(execution, error) && vet_storage_allocate(storage, error) &&
-           vet_storage_upload(storage, &upload_s, error) &&
-           vet_probe(execution, &forecast, error) && vet_storage_restore(storage, error) &&
+    return vet_execution_load(execution, error) && vet_probe(execution, &forecast, error) &&
+           vet_storage_restore(&execution->storage, error) &&
            vet_execution_schedule(execution, error);
 }
 
