@@ -38,6 +38,7 @@ if have_vulkan
     'vulkan/memory.c',
     'vulkan/program.c',
     'vulkan/reflect.c',
+    'vulkan/shared.c',
     'vulkan/spirv.c',
     'vulkan/vulkan.c',
   )

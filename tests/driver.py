@@ -39,6 +39,15 @@ def changed_kernel(gpuvet, name, old, new):
     return "--kernels", "kernels"
 
 
+def compiler(gpuvet, script):
+    """A C++ compiler that first runs a script, with the kernel's source as $source."""
+    path = gpuvet.folder / "compiler"
+    path.write_text('#!/bin/sh\nfor word; do case $word in *.cpp) source=$word;; esac; done\n'
+                    f'if [ -n "$source" ]; then {script}\nfi\nexec c++ "$@"\n')
+    path.chmod(0o755)
+    return {"CXX": str(path)}
+
+
 class Gpuvet:
     def __init__(self, folder, program=PROGRAM):
         self.folder = folder

@@ -9,7 +9,7 @@ import xml.etree.ElementTree as xml
 
 import pytest
 
-from driver import BACKENDS, ROOT, load
+from driver import BACKENDS, ROOT, compiler, load
 
 KNOWN = [f"--expect={path}" for path in sorted((ROOT / "results/expectations").glob("*.txt"))]
 TOPICS = "math float integer convert control memory group atomic dispatch image limits timer"
@@ -78,15 +78,6 @@ def test_a_failure_shows_input_value_clause_and_command(gpuvet):
 def test_exhaustive_goes_on_to_every_float(gpuvet):
     [result] = conform(gpuvet, "math/abs", "--backend", "cpu", "--exhaustive")
     assert result["status"] == "pass" and result["check"]["bounded"] == 2**32
-
-
-def compiler(gpuvet, script):
-    """A C++ compiler that first runs a script, with the kernel's source as $source."""
-    path = gpuvet.folder / "compiler"
-    path.write_text('#!/bin/sh\nfor word; do case $word in *.cpp) source=$word;; esac; done\n'
-                    f'if [ -n "$source" ]; then {script}\nfi\nexec c++ "$@"\n')
-    path.chmod(0o755)
-    return {"CXX": str(path)}
 
 
 @pytest.mark.parametrize("deed, status", [("exit 1", "error"), ("kill -SEGV $PPID", "crash")])
@@ -166,10 +157,20 @@ def test_rules_apply_to_benchmarks_too(gpuvet, text, fault, status):
     ("fail vulkan *", "try */vulkan/*"),
     ("skip gpu0/vulkan *", "try gpu0/vulkan/*"),
     ("skip * 'math/*'", "without quotes"),
+    ("skip * integer/abz", "known.txt:1: unknown test 'integer/abz'; the nearest is 'integer/abs'"),
+    ("skip * maths/*", "unknown test 'maths/*'"),
     (b"fail \0 *", "not text"),
 ])
 def test_a_bad_rule_is_refused_with_its_line(gpuvet, text, message):
     assert message in gpuvet("conform", *rules(gpuvet, text), status=2).stderr
+
+
+def test_a_rule_for_an_unknown_case_gets_a_warning(gpuvet):
+    right = ["saxpy[n=5]", "math", "*f64*", "math/[sc]in", "*/sin", "enumerate", "[s]axpy"]
+    gpuvet.run("saxpy", "--backend", "gl",
+               *rules(gpuvet, "".join(f"flake * {name}\n" for name in ["saxpi[n=5]", *right])))
+    [warning] = [line for line in gpuvet.last.stderr.splitlines() if "known.txt" in line]
+    assert "known.txt:1: " in warning and "'saxpi'; the nearest is 'saxpy'" in warning
 
 
 def test_an_unknown_test_is_refused_with_the_nearest(gpuvet):

@@ -74,6 +74,36 @@ def test_a_shader_that_needs_more_than_the_target_has_is_a_skip(gpuvet, line, wo
     assert all(words in result["reason"] for result in document["results"])
 
 
+@pytest.mark.parametrize("declared, element, keys, needed", [
+    ("shared vec3 big[100000];", "big[n].x", "", 1600000),
+    ("struct Pair { float a; vec2 b; }; shared Pair big[300][1000];", "big[n][n].a", "", 4800000),
+    ("layout(constant_id = 0) const int N = 8; shared float big[2 * N + 4];", "big[n]",
+     "constants = { N = 500000 }", 4000016),
+    ("layout(local_size_x_id = 1) in; shared float big[gl_WorkGroupSize.x * 10000u];", "big[n]",
+     "group = 32", 1280000),
+    ("shared float idle[1000000];", "0.0", "", 0),
+])
+def test_shared_memory_is_held_to_the_limit_on_vulkan(gpuvet, declared, element, keys, needed):
+    text = BODIES % f"{declared}\nfloat more(int n) {{ return n < 0 ? {element} : 0.0; }}"
+    text = text.replace("result[i] = ", "result[i] = more(n) + ")
+    if "local_size_x_id" in declared:
+        text = text.replace("layout(local_size_x = 64) in;", "")
+    [result] = gpuvet.run(write(gpuvet, "k.comp", text, keys), "--backend", "vulkan",
+                          status=3 if needed else 0)["results"]
+    assert not needed or f"needs {needed + 4 * 64} bytes of shared memory" in result["reason"]
+
+
+def test_local_arrays_are_held_to_the_limit_on_opencl(gpuvet):
+    text = RECORDS.replace("    if (i", """local float big[4000000];
+    big[i] = a;
+    barrier(CLK_LOCAL_MEM_FENCE);
+    a = big[i ^ 1];
+    if (i""")
+    [result] = gpuvet.run(write(gpuvet, "k.cl", text, "group = 32"), "--backend", "opencl",
+                          status=3)["results"]
+    assert "needs 16000000 bytes of shared memory" in result["reason"]
+
+
 @pytest.mark.parametrize("name, text, words", [
     ("k.comp", "void main() {}", "must begin with its version"),
     ("k.spv", "#version 450", "no binary SPIR-V"),

@@ -4,7 +4,7 @@ import json
 import os
 import subprocess
 
-from driver import PROGRAM, ROOT, changed_kernel, load
+from driver import PROGRAM, ROOT, changed_kernel, compiler, load
 
 QUICK = ("--device", "cpu", "--size", "tiny", "--budget", "0")
 SAXPY = "y_put(a * x_at(global_x) + y_at(global_x));"
@@ -51,6 +51,37 @@ def test_tune_writes_no_suite_if_nothing_passes(gpuvet):
     flags = changed_kernel(gpuvet, "saxpy.kernel", "a * x_at", "2.0f * x_at")
     done = gpuvet("tune", "saxpy", *QUICK, "--backend", "gl", *flags, status=1)
     assert "is not tuned" in done.stdout and not (gpuvet.folder / "tuned.ini").exists()
+
+
+def test_a_setting_that_is_wrong_once_when_it_runs_again_is_out(gpuvet):
+    flags = changed_kernel(gpuvet, "saxpy.kernel", SAXPY,
+                           "for (volatile int i = 0; i < 0 /* slow */; i++) {}" + SAXPY)
+    # The first trial loses. Of the six that follow the second, only the loser's last two pass.
+    env = compiler(gpuvet, f"""echo >> {gpuvet.folder}/trials
+        case $(wc -l < {gpuvet.folder}/trials) in
+        1) sed -i 's|0 /. slow ./|20000|' "$source";;
+        3|4|6|8) sed -i 's/a . x_at/x_at/' "$source";;
+        esac""")
+    done = gpuvet("tune", "saxpy", *QUICK, "--backend", "cpu", "--variant", "vector", "--set",
+                  "vector=8,16", *flags, "--format", "json", env=env, status=1)
+    [result] = json.loads(done.stdout)["results"]
+    assert "".join(trial["status"][0] for trial in result["trials"]) == "ppwwpwpw"
+    assert result["reason"] == result["trials"][2]["reason"] and "best" not in result
+
+
+def test_tune_searches_under_each_math_and_cache_by_itself(gpuvet):
+    gpuvet("tune", "saxpy", *QUICK, "--backend", "gl-fragment", "--variant", "plain", "--set",
+           "math=default,fast", "--set", "cache=warm,cold")
+    suite = (gpuvet.folder / "tuned.ini").read_text()
+    assert [suite.count(line) for line in ("[case", "math = fast", "cache = cold")] == [4, 2, 2]
+
+
+def test_tune_replaces_neither_its_suite_nor_a_script_in_it(gpuvet):
+    gpuvet("new", "own.lua")
+    (gpuvet.folder / "own.ini").write_text("[case own.lua]\n")
+    for output in ("own.ini", "own.lua"):
+        refusal = gpuvet("tune", "--suite", "own.ini", *QUICK, "--output", output, status=2)
+        assert "would replace" in refusal.stderr
 
 
 def test_a_cold_run_reads_other_data_before_every_sample(gpuvet):

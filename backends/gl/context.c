@@ -101,6 +101,16 @@ static bool make_current(vet_context *context, bool debug, vet_error *error) {
            egl_failure("eglMakeCurrent", error);
 }
 
+// A driver may offer the query with a counter of no bits.
+static bool has_timer(const vet_context *context) {
+    GLint bits = 0;
+    if (!context->es)
+        glGetQueryiv(GL_TIME_ELAPSED, GL_QUERY_COUNTER_BITS, &bits);
+    else if (epoxy_has_gl_extension("GL_EXT_disjoint_timer_query"))
+        glGetQueryivEXT(GL_TIME_ELAPSED_EXT, GL_QUERY_COUNTER_BITS_EXT, &bits);
+    return bits > 0;
+}
+
 static bool prepare(vet_context *context, bool debug, vet_error *error) {
     bool es = context->es;
     if (debug && epoxy_has_gl_extension("GL_KHR_debug")) {
@@ -111,7 +121,7 @@ static bool prepare(vet_context *context, bool debug, vet_error *error) {
     }
     context->has_buffer_storage =
         epoxy_has_gl_extension(es ? "GL_EXT_buffer_storage" : "GL_ARB_buffer_storage");
-    if (!es || epoxy_has_gl_extension("GL_EXT_disjoint_timer_query"))
+    if (has_timer(context))
         glGenQueries(1, &context->timer);
     context->renders_floats =
         !es || epoxy_gl_version() >= 32 || epoxy_has_gl_extension("GL_EXT_color_buffer_float");

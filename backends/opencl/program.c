@@ -2,6 +2,7 @@
 #include "api.h"
 
 #include "debug.h"
+#include "plan/fit.h"
 
 #include <stdio.h>
 
@@ -176,6 +177,17 @@ static bool make_sampler(vet_context *context, vet_program *program, vet_error *
     return true;
 }
 
+// Arrays in the kernel add to those of the pass. A driver may count a few bytes of its own, which
+// are dropped.
+static bool local_memory_fits(vet_context *context, const vet_program *program, vet_error *error) {
+    cl_ulong own_bytes = 0;
+    vet_cl.clGetKernelWorkGroupInfo(program->kernel, context->device, CL_KERNEL_LOCAL_MEM_SIZE,
+                                    sizeof own_bytes, &own_bytes, NULL);
+    return vet_shared_fits(
+        program->desc.limits,
+        own_bytes / 16 * 16 + vet_kernel_shared_bytes(&program->desc.dispatch->kernel), error);
+}
+
 static bool reflect(vet_context *context, vet_program *program, vet_error *error) {
     cl_uint count = 0;
     size_t stated[3] = {0};
@@ -188,7 +200,7 @@ static bool reflect(vet_context *context, vet_program *program, vet_error *error
     vet_shape group = VET_SHAPE((uint32_t)stated[0], (uint32_t)stated[1], (uint32_t)stated[2]);
     return ok && vet_signature_bind(&program->signature, &program->desc, error) &&
            (stated[0] == 0 || vet_signature_group(&program->desc, group, error)) &&
-           make_sampler(context, program, error);
+           local_memory_fits(context, program, error) && make_sampler(context, program, error);
 }
 
 vet_program *vet_opencl_program_create(vet_context *context, const vet_program_desc *desc,

@@ -112,7 +112,7 @@ struct vet_context {
     VkQueue queue;
     VkCommandPool commands;
     VkFence fence;
-    bool polls; // waits by polling, which would take a core or power from a device that shares them
+    bool discrete;          // it shares neither memory nor power with the host
     VkQueryPool timestamps; // null if the queue has no timer
     uint64_t tick_mask;
     double tick_s;
@@ -146,6 +146,17 @@ struct vet_program {
 };
 
 typedef VET_LIST(uint32_t) vulkan_module;
+
+enum { SPIRV_VERSION_WORD = 1, SPIRV_ID_BOUND_WORD = 3, SPIRV_HEADER_WORDS = 5 };
+
+// An instruction's first word holds its operation and its length.
+static inline uint32_t vet_spirv_operation(const uint32_t *instruction) {
+    return *instruction & 0xffff;
+}
+
+static inline const uint32_t *vet_spirv_next(const uint32_t *instruction) {
+    return instruction + (*instruction >> 16);
+}
 
 typedef struct {
     VET_LIST(VkSpecializationMapEntry) entries;
@@ -211,6 +222,9 @@ char *vet_vulkan_translate(const vet_program_desc *desc, unsigned architecture, 
 // reflect.c: binds a standalone program's signature, and completes its stage.
 bool vet_vulkan_reflect(const vet_context *context, vet_program *program, vulkan_stage *stage,
                         vet_error *error);
+
+// shared.c: what the entry point of a complete stage uses, whose module is valid.
+uint64_t vet_vulkan_shared_bytes(const vulkan_stage *stage);
 
 // batch.c
 // Submits the commands and waits for them.

@@ -185,11 +185,12 @@ static bool read_timer(vet_context *context, double *device_s, vet_error *error)
     return true;
 }
 
-// A thread that sleeps on a fence wakes a tenth of a millisecond late, so a short wait polls.
+// A thread that sleeps on a fence wakes a tenth of a millisecond late, so a short wait polls. That
+// would take a core or power from a device that shares them.
 static bool wait_for_fence(const vet_context *context, vet_error *error) {
     const double most_polling_s = 0.05;
     double start_s = vet_clock_s();
-    while (context->polls && vet_clock_s() - start_s < most_polling_s &&
+    while (context->discrete && vet_clock_s() - start_s < most_polling_s &&
            vet_vk.vkGetFenceStatus(context->device, context->fence) == VK_NOT_READY)
         continue;
     return VULKAN_CALL(error, vkWaitForFences, context->device, 1, &context->fence, VK_TRUE,

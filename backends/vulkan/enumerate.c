@@ -57,6 +57,9 @@ static void set_identity(vet_target *target, VkPhysicalDevice device, uint32_t a
     VkPhysicalDeviceIDProperties ids = {.sType = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_ID_PROPERTIES};
     VkPhysicalDeviceMaintenance3Properties sizes = {
         .sType = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_MAINTENANCE_3_PROPERTIES};
+    VkPhysicalDeviceMaintenance4PropertiesKHR buffers = {
+        .sType = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_MAINTENANCE_4_PROPERTIES_KHR,
+        .maxBufferSize = UINT64_MAX};
     VkPhysicalDeviceDriverProperties driver = {
         .sType = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_DRIVER_PROPERTIES};
     VkPhysicalDevicePCIBusInfoPropertiesEXT pci = {
@@ -65,6 +68,7 @@ static void set_identity(vet_target *target, VkPhysicalDevice device, uint32_t a
         .sType = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_DRM_PROPERTIES_EXT};
     ask(device, NULL, &query, &ids);
     ask(device, NULL, &query, &sizes);
+    ask(device, VK_KHR_MAINTENANCE_4_EXTENSION_NAME, &query, &buffers);
     ask(device, api_version >= VK_API_VERSION_1_2 ? NULL : VK_KHR_DRIVER_PROPERTIES_EXTENSION_NAME,
         &query, &driver);
     ask(device, VK_EXT_PHYSICAL_DEVICE_DRM_EXTENSION_NAME, &query, &drm);
@@ -77,7 +81,8 @@ static void set_identity(vet_target *target, VkPhysicalDevice device, uint32_t a
         VET_SET(target->driver_version, "%s", driver.driverInfo);
     else
         VET_SET(target->driver_version, "0x%08x", query.properties.driverVersion);
-    target->caps.limits.allocation_bytes = sizes.maxMemoryAllocationSize;
+    target->caps.limits.allocation_bytes =
+        VET_MIN(sizes.maxMemoryAllocationSize, buffers.maxBufferSize);
     if (!target->caps.gpu)
         return;
     vet_target_set_uuid(target, ids.deviceUUID);

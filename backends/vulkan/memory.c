@@ -1,5 +1,6 @@
 #include "api.h"
 
+#include <inttypes.h>
 #include <string.h>
 
 // The first allowed type with the best of these sets of properties. Reading memory that is not
@@ -10,6 +11,8 @@ static bool choose_type(const vet_context *context, vet_place place, uint32_t al
         VISIBLE = VK_MEMORY_PROPERTY_HOST_VISIBLE_BIT,
         CACHED = VK_MEMORY_PROPERTY_HOST_CACHED_BIT,
         COHERENT = VK_MEMORY_PROPERTY_HOST_COHERENT_BIT,
+        NEEDS_FEATURE =
+            VK_MEMORY_PROPERTY_PROTECTED_BIT | VK_MEMORY_PROPERTY_DEVICE_COHERENT_BIT_AMD,
     };
     static const VkMemoryPropertyFlags on_host[] = {VISIBLE | CACHED | COHERENT, VISIBLE | CACHED,
                                                     VISIBLE};
@@ -17,23 +20,38 @@ static bool choose_type(const vet_context *context, vet_place place, uint32_t al
     for (size_t choice = 0; choice < VET_COUNT(on_host); choice++) {
         VkMemoryPropertyFlags wanted = place == VET_ON_DEVICE ? on_device[choice] : on_host[choice];
         for (*index = 0; *index < context->memory.memoryTypeCount; ++*index)
-            if ((allowed >> *index & 1) &&
-                (context->memory.memoryTypes[*index].propertyFlags & wanted) == wanted)
+            if ((allowed >> *index & 1) && (context->memory.memoryTypes[*index].propertyFlags &
+                                            (wanted | NEEDS_FEATURE)) == wanted)
                 return true;
     }
     return false;
 }
 
+// An integrated GPU's heaps are all the host's memory, and its own may be small, so the next best
+// type is tried when one is full. A card would be measured through its link instead.
 bool vet_vulkan_memory_allocate(vet_context *context, vet_memory *memory, vet_place place,
                                 VkMemoryRequirements needs, vet_error *error) {
     VkMemoryAllocateInfo info = {.sType = VK_STRUCTURE_TYPE_MEMORY_ALLOCATE_INFO,
                                  .allocationSize = needs.size};
-    if (!choose_type(context, place, needs.memoryTypeBits, &info.memoryTypeIndex))
-        return vet_fail(error, "VkMemoryRequirements allows no usable memory type");
-    memory->needs_flush = place != VET_ON_DEVICE &&
-                          !(context->memory.memoryTypes[info.memoryTypeIndex].propertyFlags &
-                            VK_MEMORY_PROPERTY_HOST_COHERENT_BIT);
-    return VULKAN_CALL(error, vkAllocateMemory, context->device, &info, NULL, &memory->allocation);
+    VkResult result = VK_NOT_READY; // until a call is made
+    uint32_t allowed = needs.memoryTypeBits;
+    while (choose_type(context, place, allowed, &info.memoryTypeIndex)) {
+        const VkMemoryType *type = &context->memory.memoryTypes[info.memoryTypeIndex];
+        allowed = context->discrete ? 0 : allowed & ~(1U << info.memoryTypeIndex);
+        if (needs.size > context->memory.memoryHeaps[type->heapIndex].size)
+            continue;
+        memory->needs_flush =
+            place != VET_ON_DEVICE && !(type->propertyFlags & VK_MEMORY_PROPERTY_HOST_COHERENT_BIT);
+        result = vet_vk.vkAllocateMemory(context->device, &info, NULL, &memory->allocation);
+        if (result != VK_ERROR_OUT_OF_DEVICE_MEMORY)
+            break;
+    }
+    if (result == VK_NOT_READY)
+        return vet_fail(error, "no heap with a usable memory type can hold %" PRIu64 " bytes",
+                        needs.size);
+    if (result != VK_SUCCESS)
+        memory->allocation = VK_NULL_HANDLE; // a call that fails leaves it undefined
+    return vet_vulkan_ok(result, "vkAllocateMemory", error);
 }
 
 static bool allocate(vet_context *context, vet_memory *memory, const vet_memory_desc *desc,

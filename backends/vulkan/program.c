@@ -74,7 +74,8 @@ vet_program *vet_vulkan_program_create(vet_context *context, const vet_program_d
     bool ok = vet_vulkan_module_make(desc, &stage.module, error) &&
               (!vet_kernel_is_standalone(&desc->dispatch->kernel) ||
                (vet_vulkan_reflect(context, program, &stage, error) &&
-                vet_group_fits(desc->limits, *desc->group, error))) &&
+                vet_group_fits(desc->limits, *desc->group, error) &&
+                vet_shared_fits(desc->limits, vet_vulkan_shared_bytes(&stage), error))) &&
               make_layouts(context, program, error) &&
               make_pipeline(context, program, &stage, error);
     free(stage.module.items);

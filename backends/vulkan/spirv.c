@@ -12,8 +12,6 @@ const glslang_resource_t *glslang_default_resource(void);
 
 #include <limits.h>
 
-enum { HEADER_WORDS = 5, VERSION_WORD = 1, ID_BOUND_WORD = 3 };
-
 static void add_words(vulkan_module *module, const void *words, size_t count) {
     for (size_t i = 0; i < count; i++) {
         uint32_t word;
@@ -98,11 +96,11 @@ static bool is_arithmetic(uint32_t operation) {
 static void forbid_contraction(vulkan_module *module) {
     const uint32_t *end = module->items + module->count;
     const uint32_t *types = NULL;
-    bool *decorated = vet_alloc(module->items[ID_BOUND_WORD], sizeof *decorated);
+    bool *decorated = vet_alloc(module->items[SPIRV_ID_BOUND_WORD], sizeof *decorated);
     vulkan_module strict = {0};
-    for (const uint32_t *at = module->items + HEADER_WORDS; at < end;
-         at += *at >> SpvWordCountShift) {
-        uint32_t operation = *at & SpvOpCodeMask;
+    for (const uint32_t *at = module->items + SPIRV_HEADER_WORDS; at < end;
+         at = vet_spirv_next(at)) {
+        uint32_t operation = vet_spirv_operation(at);
         if (operation == SpvOpDecorate && at[2] == SpvDecorationNoContraction)
             decorated[at[1]] = true;
         if (!types && (operation == SpvOpLine ||
@@ -123,7 +121,7 @@ static void forbid_contraction(vulkan_module *module) {
 }
 
 unsigned vet_vulkan_module_minor(const vulkan_module *module) {
-    return module->items[VERSION_WORD] >> 8 & 0xff;
+    return module->items[SPIRV_VERSION_WORD] >> 8 & 0xff;
 }
 
 bool vet_vulkan_module_make(const vet_program_desc *desc, vulkan_module *module, vet_error *error) {
@@ -133,7 +131,7 @@ bool vet_vulkan_module_make(const vet_program_desc *desc, vulkan_module *module,
         add_words(module, desc->source, desc->source_bytes / sizeof(uint32_t));
     else if (!from_glsl(desc, module, error))
         return false;
-    if (module->count < HEADER_WORDS)
+    if (module->count < SPIRV_HEADER_WORDS)
         return vet_fail(error, "its SPIR-V has no header");
     if (vet_kernel_is_standalone(kernel) && !validate(module, error))
         return false;

@@ -30,7 +30,7 @@ static bool open_device(vet_context *context, unsigned index, vet_error *error) 
     vet_vk.vkGetPhysicalDeviceMemoryProperties(physical, &context->memory);
     VkPhysicalDeviceProperties properties;
     vet_vk.vkGetPhysicalDeviceProperties(physical, &properties);
-    context->polls = properties.deviceType == VK_PHYSICAL_DEVICE_TYPE_DISCRETE_GPU;
+    context->discrete = properties.deviceType == VK_PHYSICAL_DEVICE_TYPE_DISCRETE_GPU;
     context->api_version = properties.apiVersion;
     context->tick_s = 1e-9 * properties.limits.timestampPeriod;
     context->tick_mask = timer_bits >= 64 ? UINT64_MAX : ((uint64_t)1 << timer_bits) - 1;

@@ -1,7 +1,9 @@
 #include "cli/planned.h"
 
+#include "base/files.h"
 #include "report/progress.h"
 #include "report/table.h"
+#include "script/script.h"
 #include "supervise/interrupt.h"
 
 bool vet_cli_plan(vet_selection *selection, vet_error *error) {
@@ -47,4 +49,11 @@ bool vet_cli_tell_absent(const vet_selection *selection, size_t results) {
                              ? "this machine has no target; `gpuvet doctor` may say why"
                              : "the selection leaves nothing to run");
     return absent || results == 0;
+}
+
+bool vet_cli_spares_cases(const char *flag, const char *path, vet_error *error) {
+    for (const vet_case *const *of = vet_cases_known(); *of; of++)
+        if ((*of)->script && vet_file_is_same(path, vet_script_operand(*of)))
+            return vet_fail(error, "--%s %s would replace the case itself", flag, path);
+    return true;
 }

@@ -12,3 +12,6 @@ void vet_cli_print_planned(const vet_selection *selection, bool as_json);
 
 // Tells of all that was asked for and is not there, and returns whether there was any.
 bool vet_cli_tell_absent(const vet_selection *selection, size_t results);
+
+// Fails if the file that a flag writes is the script of a case that has been loaded.
+bool vet_cli_spares_cases(const char *flag, const char *path, vet_error *error);

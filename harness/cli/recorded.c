@@ -1,11 +1,11 @@
 #include "cli/recorded.h"
 
 #include "base/files.h"
+#include "cli/planned.h"
 #include "export/export.h"
 #include "report/progress.h"
 #include "results/document.h"
 #include "results/expectations.h"
-#include "script/script.h"
 #include "select/options.h"
 #include "supervise/interrupt.h"
 
@@ -36,9 +36,8 @@ bool vet_record_prepare(vet_recording_run *run, const vet_selection *selection, 
             taken |= vet_file_is_same(path, vet_json_text(given, outputs[j]));
         VET_JSON_EACH (input, json_object_get(given, "expect"))
             taken |= path && vet_file_is_same(path, json_string_value(input));
-        for (const vet_case *const *of = vet_cases_known(); path && *of; of++)
-            if ((*of)->script && vet_file_is_same(path, vet_script_operand(*of)))
-                return vet_fail(error, "--%s %s would replace the case itself", outputs[i], path);
+        if (path && !vet_cli_spares_cases(outputs[i], path, error))
+            return false;
         if (taken || (path && vet_file_is_same(path, vet_json_text(given, "suite"))))
             return vet_fail(error,
                             "--%s: %s is named by another flag too, and would be overwritten",

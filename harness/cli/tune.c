@@ -31,18 +31,33 @@ static json_t *trial_to_json(const vet_trial *trial) {
     return json;
 }
 
+// `math` and `cache` are conditions to tune under, and not choices.
+static bool same_search(const vet_job *a, const vet_job *b) {
+    return a->target == b->target && vet_settings_same_problem(&a->settings, &b->settings) &&
+           a->settings.math == b->settings.math && a->settings.cold == b->settings.cold;
+}
+
 // Later jobs of the same problem and target come from lists of values, and are part of this search.
 static vet_trials take_starts(tuner *state, const vet_job *first) {
     vet_trials starts = {0};
     VET_EACH (job, state->selection->jobs) {
-        if (job->target != first->target ||
-            !vet_settings_same_problem(&job->settings, &first->settings))
+        if (!same_search(job, first))
             continue;
         state->taken[job - state->selection->jobs.items] = true;
         if (!job->skip)
             VET_APPEND(starts, (vet_trial){job->settings, job->variant});
     }
     return starts;
+}
+
+static const char *why_none_passed(const json_t *trials) {
+    VET_JSON_EACH (trial, trials) {
+        if (vet_json_is(trial, "status", "unchecked"))
+            return "the case has no reference, and only checked answers count";
+        if (!vet_json_is(trial, "status", "pass"))
+            return vet_json_text(trial, "reason");
+    }
+    return "no setting fits the target";
 }
 
 static bool tune_job(tuner *state, const vet_job *job, int reference, vet_error *error) {
@@ -62,13 +77,10 @@ static bool tune_job(tuner *state, const vet_job *job, int reference, vet_error 
                              named ? tuning.best.variant->name : NULL,
                              vet_json_text(job->target, "id"));
     } else {
-        const json_t *first = json_array_get(bench.record, 0);
         vet_json_set_text(result, "reason",
                           !ok                 ? error->text
                           : starts.count == 0 ? job->skip
-                          : vet_json_is(first, "status", "unchecked")
-                              ? "the case has no reference, and only checked answers count"
-                              : vet_json_text(first, "reason"));
+                                              : why_none_passed(bench.record));
     }
     free(starts.items);
     return ok;
@@ -187,10 +199,9 @@ static vet_exit tune(const vet_selection *selection, const json_t *given, const 
 static bool check_output(const json_t *given, const char *path, vet_error *error) {
     if (!json_object_get(given, "output") && access(path, F_OK) == 0)
         return vet_fail(error, "%s is there already; --output %s replaces it", path, path);
-    VET_JSON_EACH (operand, json_object_get(given, "operands"))
-        if (vet_file_is_same(json_string_value(operand), path))
-            return vet_fail(error, "--output %s would replace the case itself", path);
-    return vet_file_prepare(path, error);
+    if (vet_file_is_same(path, vet_json_text(given, "suite")))
+        return vet_fail(error, "--output %s would replace the suite that is tuned", path);
+    return vet_cli_spares_cases("output", path, error) && vet_file_prepare(path, error);
 }
 
 static vet_exit run(const json_t *given) {

@@ -22,7 +22,7 @@ static double watch_counter(watcher *state) {
     while (!state->stop) {
         vet_sleep(poll_s);
         double now_j = vet_sensors_energy_j(state->sensors);
-        if (now_j == last_j)
+        if (now_j == last_j || isnan(now_j))
             continue;
         if (isnan(first_j) || now_j < last_j) { // it may wrap around
             first_j = now_j;

@@ -71,6 +71,11 @@ bool vet_group_fits(const vet_limits *limits, vet_shape group, vet_error *error)
                         limits->group_invocations, error);
 }
 
+bool vet_shared_fits(const vet_limits *limits, uint64_t bytes, vet_error *error) {
+    return within_limit("bytes of shared memory", bytes, "shared_bytes", limits->shared_bytes,
+                        error);
+}
+
 static bool kernel_fits(const vet_caps *caps, const vet_kernel *kernel, vet_error *error) {
     const vet_limits *limits = &caps->limits;
     if (!vet_language_fits(kernel->language, caps, error))
@@ -82,8 +87,7 @@ static bool kernel_fits(const vet_caps *caps, const vet_kernel *kernel, vet_erro
     if (kernel->subgroups && !(caps->can & VET_CAN_SUBGROUPS))
         return vet_lack(error, "needs subgroup operations (capability subgroups)");
     return vet_group_fits(limits, kernel->group, error) &&
-           within_limit("bytes of shared memory", vet_kernel_shared_bytes(kernel), "shared_bytes",
-                        limits->shared_bytes, error);
+           vet_shared_fits(limits, vet_kernel_shared_bytes(kernel), error);
 }
 
 static bool version_fits(const vet_caps *caps, const vet_kernel *kernel, vet_error *error) {

@@ -2,6 +2,9 @@
 
 #include "backend.h"
 #include "base/files.h"
+#include "case/settings.h"
+#include "conform/catalogue.h"
+#include "report/progress.h"
 #include "results/result.h"
 
 #include <ctype.h>
@@ -25,7 +28,42 @@ static bool can_match(const char *target, const char *name, vet_error *error) {
     return true;
 }
 
-static bool parse_rule(char *line, json_t *rules, vet_error *error) {
+static bool is_for_tests(const char *name) {
+    return name[strcspn(name, "[/")] == '/';
+}
+
+// A glob without a `/` may be meant for settings, which are not known here.
+static bool names_something(const char *name, const vet_catalogue *tests, vet_error *error) {
+    bool test = is_for_tests(name);
+    char *stem = vet_format("%.*s", (int)(test ? strlen(name) : strcspn(name, "[")), name);
+    vet_names names = {0};
+    VET_EACH (listed, *tests)
+        VET_APPEND(names, test ? listed->name : listed->family->topic);
+    for (const vet_case *const *of = vet_cases_known(); !test && *of; of++)
+        VET_APPEND(names, (*of)->name);
+    bool found = !test && (!*stem || strpbrk(stem, "*?") || vet_same(stem, "enumerate"));
+    VET_EACH (known, names)
+        found = found || vet_glob_matches(stem, *known) || vet_glob_matches(name, *known);
+    found = found || vet_fail_unknown(error, test ? "test" : "case or topic", stem, &names);
+    free(names.items);
+    free(stem);
+    return found;
+}
+
+// `place` is the file and line. A rule for an unknown case may be for a script that is not being
+// run.
+static bool check_name(const char *name, const vet_catalogue *tests, const char *place,
+                       vet_error *error) {
+    if (names_something(name, tests, error))
+        return true;
+    if (is_for_tests(name))
+        return false;
+    vet_notice("%s: the rule matches nothing here: %s", place, error->text);
+    return true;
+}
+
+static bool parse_rule(char *line, const char *place, const vet_catalogue *tests, json_t *rules,
+                       vet_error *error) {
     char *comment = strchr(line, '#');
     if (comment)
         *comment++ = '\0';
@@ -52,7 +90,7 @@ static bool parse_rule(char *line, json_t *rules, vet_error *error) {
         return vet_fail(
             error,
             "a rule is KIND TARGET-GLOB NAME-GLOB, then optionally version=GLOB, then # reason");
-    if (!can_match(target, name, error))
+    if (!can_match(target, name, error) || !check_name(name, tests, place, error))
         return false;
     if (json_array_size(rules) == MAX_RULES)
         return vet_fail(error, "there can be at most %d rules", MAX_RULES);
@@ -68,16 +106,21 @@ static bool parse_rule(char *line, json_t *rules, vet_error *error) {
 
 json_t *vet_expectations_read(const json_t *paths, vet_error *error) {
     json_t *rules = json_array();
+    vet_catalogue tests = vet_catalogue_all();
     bool ok = true;
     VET_JSON_EACH (path, paths) {
         char *text = ok ? vet_file_read_text(json_string_value(path), MAX_FILE_BYTES, error) : NULL;
         ok = text;
         int number = 1;
-        for (char *rest = text, *line; ok && (line = strsep(&rest, "\n")); number++)
-            if (!(ok = parse_rule(line, rules, error)))
-                vet_error_prefix(error, "%s:%d", json_string_value(path), number);
+        for (char *rest = text, *line; ok && (line = strsep(&rest, "\n")); number++) {
+            char *place = vet_format("%s:%d", json_string_value(path), number);
+            if (!(ok = parse_rule(line, place, &tests, rules, error)))
+                vet_error_prefix(error, "%s", place);
+            free(place);
+        }
         free(text);
     }
+    free(tests.items);
     if (!ok)
         json_decref(rules);
     return ok ? rules : NULL;

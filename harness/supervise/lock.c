@@ -22,8 +22,12 @@ int vet_device_lock(const json_t *device) {
     else
         descriptor = open(path, flags);
     if (descriptor >= 0 && flock(descriptor, LOCK_EX | LOCK_NB) != 0 && errno == EWOULDBLOCK) {
-        vet_notice("waiting for another gpuvet that is using %s (%s)", vet_json_text(device, "id"),
-                   path);
+        // Two programs take turns run by run, which is said once.
+        static char told[128];
+        if (!vet_same(told, path))
+            vet_notice("waiting for another gpuvet that is using %s (%s)",
+                       vet_json_text(device, "id"), path);
+        VET_SET(told, "%s", path);
         while (!vet_interrupted() && flock(descriptor, LOCK_EX) != 0 && errno == EINTR)
             continue;
     }

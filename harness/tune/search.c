@@ -90,19 +90,21 @@ static void vary_all(search *state) {
 }
 
 // The fastest of many trials is partly the luckiest, so the two run again in turns. The winner
-// stays only if each of its runs beats each of the other's.
+// stays only if each of its runs beats each of the other's. A side that fails once is out.
 static bool confirm(const vet_trial_bench *bench, vet_tuning *tuning, vet_error *error) {
     vet_trial *sides[] = {&tuning->usual, &tuning->best};
     double times_s[2][DUELS];
+    bool out[] = {!isfinite(tuning->usual.compute_s), false};
     for (size_t i = 0; i < 2 * (size_t)DUELS; i++) {
         if (!vet_trial_run(bench, sides[i % 2], error))
             return false;
         times_s[i % 2][i / 2] = sides[i % 2]->compute_s;
+        out[i % 2] |= !isfinite(sides[i % 2]->compute_s);
     }
-    for (size_t i = 0; i < (size_t)DUELS * DUELS; i++)
+    for (size_t i = 0; !out[0] && i < (size_t)DUELS * DUELS; i++)
         tuning->changed &= times_s[1][i / DUELS] < times_s[0][i % DUELS];
     for (size_t side = 0; side < 2; side++)
-        sides[side]->compute_s = vet_median(times_s[side], DUELS);
+        sides[side]->compute_s = out[side] ? INFINITY : vet_median(times_s[side], DUELS);
     tuning->changed &= tuning->best.compute_s < (1 - least_gain) * tuning->usual.compute_s;
     return true;
 }

@@ -15,6 +15,10 @@ foreach name : [
   test(name, executable('test_' + name, name + '.c', dependencies: core_dependency), timeout: 300)
 endforeach
 
+if have_vulkan
+  test('vulkan_memory', executable('test_vulkan_memory', 'vulkan_memory.c', dependencies: core_dependency))
+endif
+
 # Linked in, it is the libcuda.so.1 that the backend finds.
 stub_cuda = shared_library(
   'cuda',
