@@ -7,7 +7,7 @@
 typedef struct {
     vet_image_format format;
     uint32_t width;
-} vet_rows;
+} vet_image_rows;
 
 typedef struct {
     uint32_t x, y; // in an image
@@ -22,4 +22,5 @@ typedef struct {
 } vet_patch;
 
 // Moves on to the next rectangle from one that starts as zeros. False after the last.
-bool vet_patch_next(vet_patch *patch, const vet_command *copy, vet_rows to, vet_rows from);
+bool vet_patch_next(vet_patch *patch, const vet_command *copy, vet_image_rows to,
+                    vet_image_rows from);

@@ -113,7 +113,7 @@ struct vet_memory {
     bool registered; // `host` is our own, and the driver has pinned it
 
     // An image. Kernels get one of its objects in place of an address.
-    vet_rows rows;
+    vet_image_rows rows;
     void *array;
     cuda_address surface, textures[VET_SAMPLERS];
 };

@@ -45,7 +45,7 @@ typedef struct {
 } copy_desc;
 
 bool vet_cuda_image_create(vet_memory *memory, const vet_memory_desc *desc, vet_error *error) {
-    memory->rows = (vet_rows){desc->image, desc->shape.along[0]};
+    memory->rows = (vet_image_rows){desc->image, desc->shape.along[0]};
     array_desc array = {
         .width = desc->shape.along[0],
         .height = desc->shape.along[1],

@@ -29,7 +29,6 @@ struct vet_memory {
     size_t bytes;
     GLuint buffer;
     char *host;
-    bool persistent; // `host` stays valid while the buffer is in use
 
     GLuint texture;
     GLuint shadow; // made when a pass first reads and writes the texture

@@ -15,7 +15,6 @@ static void create_buffer(const vet_context *context, vet_memory *memory,
     } else if (pinned) {
         glBufferStorage(GL_COPY_WRITE_BUFFER, bytes, NULL, mapping | GL_CLIENT_STORAGE_BIT);
         memory->host = glMapBufferRange(GL_COPY_WRITE_BUFFER, 0, bytes, mapping);
-        memory->persistent = memory->host;
     } else {
         // Without these flags a driver has no cause to move the buffer to the host.
         GLbitfield reach = GL_DYNAMIC_STORAGE_BIT | (context->es ? GL_MAP_READ_BIT : 0);

@@ -76,7 +76,7 @@ typedef struct {
 // Pinned memory is a buffer that stays mapped, whose address the transfers are given.
 struct vet_memory {
     cl_mem buffer; // or an image
-    vet_rows rows;
+    vet_image_rows rows;
     char *host;
     size_t bytes;
     VET_LIST(opencl_window) windows;

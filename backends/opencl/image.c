@@ -9,7 +9,7 @@ bool vet_opencl_image_create(cl_context context, vet_memory *memory, const vet_m
                            .image_width = desc->shape.along[0],
                            .image_height = desc->shape.along[1]};
     cl_int result;
-    memory->rows = (vet_rows){desc->image, desc->shape.along[0]};
+    memory->rows = (vet_image_rows){desc->image, desc->shape.along[0]};
     memory->buffer =
         vet_cl.clCreateImage(context, CL_MEM_READ_WRITE, &format, &image, NULL, &result);
     // OpenCL 1.2 requires the other two formats.

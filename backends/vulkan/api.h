@@ -127,7 +127,7 @@ struct vet_memory {
     char *mapped, *pageable;
     bool needs_flush;
 
-    vet_rows rows;
+    vet_image_rows rows;
     VkImage image; // in place of `buffer`
     VkImageView view;
 };

@@ -70,7 +70,7 @@ static bool enter_general_layout(vet_context *context, VkImage image, vet_error 
 
 bool vet_vulkan_image_create(vet_context *context, vet_memory *memory, const vet_memory_desc *desc,
                              vet_error *error) {
-    memory->rows = (vet_rows){desc->image, desc->shape.along[0]};
+    memory->rows = (vet_image_rows){desc->image, desc->shape.along[0]};
     VkImageCreateInfo image = {
         .sType = VK_STRUCTURE_TYPE_IMAGE_CREATE_INFO,
         .imageType = VK_IMAGE_TYPE_2D,

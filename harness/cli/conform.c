@@ -30,7 +30,7 @@ static void print_planned(const json_t *planned) {
     vet_table_print(&table);
 }
 
-static vet_exit conform(vet_recording_run *recording, const vet_catalogue *tests) {
+static vet_exit conform(vet_record *recording, const vet_catalogue *tests) {
     const vet_selection *selection = recording->selection;
     json_t *planned = vet_conformance_plan(selection, tests, recording->rules);
     json_t *chosen = chosen_json(selection, recording->given, planned);
@@ -60,7 +60,7 @@ static vet_exit run(const json_t *given) {
     vet_error error;
     vet_catalogue tests = {0};
     vet_selection selection = {0};
-    vet_recording_run recording = {0};
+    vet_record recording = {0};
     bool ok = vet_catalogue_choose(json_object_get(given, "operands"), &tests, &error) &&
               vet_selection_read_targets(&selection, given, &error) &&
               vet_record_prepare(&recording, &selection, given, &error) &&

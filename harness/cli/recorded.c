@@ -24,9 +24,9 @@ const vet_option vet_record_options[] = {
 
 static const char *const outputs[] = {"output", "junit", "write-expect"};
 
-bool vet_record_prepare(vet_recording_run *run, const vet_selection *selection, const json_t *given,
+bool vet_record_prepare(vet_record *run, const vet_selection *selection, const json_t *given,
                         vet_error *error) {
-    *run = (vet_recording_run){selection, given};
+    *run = (vet_record){selection, given};
     if (vet_json_flag(given, "resume") && !vet_option_text(given, "output"))
         return vet_fail(error, "--resume needs --output FILE, the file to finish");
     for (size_t i = 0; i < VET_COUNT(outputs); i++) {
@@ -47,14 +47,14 @@ bool vet_record_prepare(vet_recording_run *run, const vet_selection *selection, 
     return run->rules;
 }
 
-bool vet_record_is_empty(const vet_recording_run *run, size_t results) {
+bool vet_record_is_empty(const vet_record *run, size_t results) {
     VET_JSON_EACH (lack, json_object_get(run->selection->inventory, "missing"))
         if (json_object_get(lack, "status"))
             return false;
     return results == 0 && vet_cli_tell_absent(run->selection, results);
 }
 
-bool vet_record_open(vet_recording_run *run, json_t *chosen, vet_error *error) {
+bool vet_record_open(vet_record *run, json_t *chosen, vet_error *error) {
     const json_t *given = run->given;
     bool ok = true;
     for (size_t i = 1; ok && i < VET_COUNT(outputs); i++)
@@ -81,7 +81,7 @@ static bool write_extra(const char *path, char *text) {
     return ok;
 }
 
-static vet_exit judge(const vet_recording_run *run) {
+static vet_exit judge(const vet_record *run) {
     const json_t *results = json_object_get(run->store.document, "results");
     bool absent = vet_cli_tell_absent(run->selection, json_array_size(results));
     if (vet_document_has_finding(run->store.document))
@@ -95,7 +95,7 @@ static vet_exit judge(const vet_recording_run *run) {
     return VET_EXIT_UNAVAILABLE;
 }
 
-vet_exit vet_record_close(vet_recording_run *run, void (*print)(const json_t *document),
+vet_exit vet_record_close(vet_record *run, void (*print)(const json_t *document),
                           const vet_error *failure) {
     json_t *document = run->store.document;
     const char *junit = vet_option_text(run->given, "junit");
@@ -115,7 +115,7 @@ vet_exit vet_record_close(vet_recording_run *run, void (*print)(const json_t *do
     return failure ? vet_cli_refuse(failure) : written ? judge(run) : VET_EXIT_UNAVAILABLE;
 }
 
-void vet_record_clear(vet_recording_run *run) {
+void vet_record_clear(vet_record *run) {
     vet_store_clear(&run->store);
     json_decref(run->rules);
 }

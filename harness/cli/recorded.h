@@ -11,20 +11,20 @@ typedef struct {
     const json_t *given;
     json_t *rules; // expectations
     vet_store store;
-} vet_recording_run;
+} vet_record;
 
 // Checks the flags and reads the expectations. Clear it, whatever the outcome.
-bool vet_record_prepare(vet_recording_run *run, const vet_selection *selection, const json_t *given,
+bool vet_record_prepare(vet_record *run, const vet_selection *selection, const json_t *given,
                         vet_error *error);
 
 // Whether there is nothing to put in a file, which it has then said.
-bool vet_record_is_empty(const vet_recording_run *run, size_t results);
+bool vet_record_is_empty(const vet_record *run, size_t results);
 
 // Checks that every file can be written, and writes the result file. Takes over `chosen`.
-bool vet_record_open(vet_recording_run *run, json_t *chosen, vet_error *error);
+bool vet_record_open(vet_record *run, json_t *chosen, vet_error *error);
 
 // Prints the results, writes the other files, and judges. `failure` is NULL if all was stored.
-vet_exit vet_record_close(vet_recording_run *run, void (*print)(const json_t *document),
+vet_exit vet_record_close(vet_record *run, void (*print)(const json_t *document),
                           const vet_error *failure);
 
-void vet_record_clear(vet_recording_run *run);
+void vet_record_clear(vet_record *run);

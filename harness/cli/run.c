@@ -24,7 +24,7 @@ static bool make_image_folder(const json_t *given, vet_error *error) {
     return false;
 }
 
-static vet_exit measure(vet_selection *selection, vet_recording_run *recording) {
+static vet_exit measure(vet_selection *selection, vet_record *recording) {
     const json_t *given = recording->given;
     VET_EACH (job, selection->jobs)
         if (!job->skip)
@@ -48,7 +48,7 @@ static vet_exit measure(vet_selection *selection, vet_recording_run *recording) 
 static vet_exit run(const json_t *given) {
     vet_error error;
     vet_selection selection;
-    vet_recording_run recording = {0};
+    vet_record recording = {0};
     bool ok = vet_selection_read(&selection, given, "core", &error) && check_flags(given, &error) &&
               vet_record_prepare(&recording, &selection, given, &error) &&
               vet_cli_plan(&selection, &error);

@@ -23,7 +23,7 @@ typedef struct {
     vet_suite_writer suite;
 } tuner;
 
-static json_t *trial_to_json(const vet_trial *trial) {
+static json_t *trial_to_json(const vet_tune_trial *trial) {
     json_t *json = json_pack("{s:s, s:o}", "variant", trial->variant->name, "params",
                              vet_settings_to_json(&trial->settings));
     if (isfinite(trial->compute_s))
@@ -38,14 +38,14 @@ static bool same_search(const vet_job *a, const vet_job *b) {
 }
 
 // Later jobs of the same problem and target come from lists of values, and are part of this search.
-static vet_trials take_starts(tuner *state, const vet_job *first) {
-    vet_trials starts = {0};
+static vet_tune_trials take_starts(tuner *state, const vet_job *first) {
+    vet_tune_trials starts = {0};
     VET_EACH (job, state->selection->jobs) {
         if (!same_search(job, first))
             continue;
         state->taken[job - state->selection->jobs.items] = true;
         if (!job->skip)
-            VET_APPEND(starts, (vet_trial){job->settings, job->variant});
+            VET_APPEND(starts, (vet_tune_trial){job->settings, job->variant});
     }
     return starts;
 }
@@ -64,8 +64,8 @@ static bool tune_job(tuner *state, const vet_job *job, int reference, vet_error 
     json_t *result = json_pack("{s:O, s:O, s:[]}", "name", json_object_get(job->head, "name"),
                                "target", json_object_get(job->target, "id"), "trials");
     json_array_append_new(state->results, result);
-    vet_trial_bench bench = {state->selection, job, reference, json_object_get(result, "trials")};
-    vet_trials starts = take_starts(state, job);
+    vet_tune_bench bench = {state->selection, job, reference, json_object_get(result, "trials")};
+    vet_tune_trials starts = take_starts(state, job);
     vet_tuning tuning = {.best.compute_s = INFINITY};
     bool ok = starts.count == 0 || vet_tune_search(&bench, &starts, &tuning, error);
     if (ok && isfinite(tuning.best.compute_s)) {

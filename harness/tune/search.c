@@ -10,20 +10,20 @@ enum { LEAST_GROUP = 8, MOST_GROUP = 1024, MOST_GROUP_Y = 32 };
 static const double least_gain = 0.01;
 
 typedef struct {
-    const vet_trial_bench *bench;
-    vet_trials tried;
-    vet_trial best;
+    const vet_tune_bench *bench;
+    vet_tune_trials tried;
+    vet_tune_trial best;
     bool improved, failed;
     vet_error *error;
 } search;
 
-static void consider(search *state, vet_trial trial) {
-    if (state->failed || !vet_trial_prepare(state->bench, &trial))
+static void consider(search *state, vet_tune_trial trial) {
+    if (state->failed || !vet_tune_prepare(state->bench, &trial))
         return;
     VET_EACH (earlier, state->tried)
         if (earlier->work_digest == trial.work_digest)
             return;
-    state->failed = !vet_trial_run(state->bench, &trial, state->error);
+    state->failed = !vet_tune_run(state->bench, &trial, state->error);
     if (state->failed)
         return;
     VET_APPEND(state->tried, trial);
@@ -39,7 +39,7 @@ static bool is_free(const search *state, const char *name) {
 }
 
 static void vary_variant(search *state) {
-    vet_trial trial = state->best;
+    vet_tune_trial trial = state->best;
     const vet_case *of = trial.settings.of;
     for (size_t i = 0; i < vet_case_variant_count(of); i++) {
         trial.variant = &of->variants[i];
@@ -50,7 +50,7 @@ static void vary_variant(search *state) {
 // Every value if they are few, else from a quarter to four times the best so far.
 static void vary_param(search *state, size_t index) {
     static const double factors[] = {0.5, 2, 0.25, 4};
-    vet_trial trial = state->best;
+    vet_tune_trial trial = state->best;
     const vet_param *param = &trial.settings.of->params[index];
     double *value = &trial.settings.value[index];
     double middle = *value;
@@ -68,7 +68,7 @@ static void vary_param(search *state, size_t index) {
 }
 
 static void vary_group(search *state, int axis, uint32_t least, uint32_t most) {
-    vet_trial trial = state->best;
+    vet_tune_trial trial = state->best;
     for (uint32_t length = least; length <= most; length *= 2) {
         trial.settings.group.along[axis] = length;
         consider(state, trial);
@@ -91,12 +91,12 @@ static void vary_all(search *state) {
 
 // The fastest of many trials is partly the luckiest, so the two run again in turns. The winner
 // stays only if each of its runs beats each of the other's. A side that fails once is out.
-static bool confirm(const vet_trial_bench *bench, vet_tuning *tuning, vet_error *error) {
-    vet_trial *sides[] = {&tuning->usual, &tuning->best};
+static bool confirm(const vet_tune_bench *bench, vet_tuning *tuning, vet_error *error) {
+    vet_tune_trial *sides[] = {&tuning->usual, &tuning->best};
     double times_s[2][DUELS];
     bool out[] = {!isfinite(tuning->usual.compute_s), false};
     for (size_t i = 0; i < 2 * (size_t)DUELS; i++) {
-        if (!vet_trial_run(bench, sides[i % 2], error))
+        if (!vet_tune_run(bench, sides[i % 2], error))
             return false;
         times_s[i % 2][i / 2] = sides[i % 2]->compute_s;
         out[i % 2] |= !isfinite(sides[i % 2]->compute_s);
@@ -109,7 +109,7 @@ static bool confirm(const vet_trial_bench *bench, vet_tuning *tuning, vet_error 
     return true;
 }
 
-bool vet_tune_search(const vet_trial_bench *bench, const vet_trials *starts, vet_tuning *tuning,
+bool vet_tune_search(const vet_tune_bench *bench, const vet_tune_trials *starts, vet_tuning *tuning,
                      vet_error *error) {
     search state = {bench, .best = starts->items[0], .error = error};
     state.best.compute_s = INFINITY;

@@ -30,7 +30,7 @@ static uint64_t add_steps(uint64_t digest, const vet_plan *plan) {
     return digest;
 }
 
-bool vet_trial_prepare(const vet_trial_bench *bench, vet_trial *trial) {
+bool vet_tune_prepare(const vet_tune_bench *bench, vet_tune_trial *trial) {
     const vet_case *of = trial->settings.of;
     vet_caps caps = vet_caps_from_json(bench->job->target);
     vet_plan plan = {0};
@@ -53,7 +53,7 @@ static double compute_s_of(const json_t *outcome) {
     return vet_json_is(outcome, "status", "pass") ? median_s : INFINITY;
 }
 
-static json_t *run_worker(const vet_trial_bench *bench, const vet_job *job, vet_error *error) {
+static json_t *run_worker(const vet_tune_bench *bench, const vet_job *job, vet_error *error) {
     json_t *request = vet_request_create("run", bench->selection, job);
     vet_request_add(request, job);
     json_object_set_new(request, "shared_reference", json_boolean(bench->reference >= 0));
@@ -75,7 +75,7 @@ static json_t *run_worker(const vet_trial_bench *bench, const vet_job *job, vet_
     return NULL;
 }
 
-bool vet_trial_run(const vet_trial_bench *bench, vet_trial *trial, vet_error *error) {
+bool vet_tune_run(const vet_tune_bench *bench, vet_tune_trial *trial, vet_error *error) {
     vet_job job = *bench->job;
     job.settings = trial->settings;
     job.variant = trial->variant;

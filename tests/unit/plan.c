@@ -1,3 +1,4 @@
+#include "case/settings.h"
 #include "execute/grid.h"
 #include "plan/fit.h"
 #include "plan/unroll.h"
@@ -72,7 +73,29 @@ static void test_tiles_keep_to_the_limits(void) {
     EXPECT(command.box.origin[0] == 995 && command.box.end[0] == 1003 && command.box.end[1] == 99);
 }
 
+// The least that OpenGL ES 3.1 and Vulkan promise, at the size that an integrated GPU gets.
+static void test_every_case_fits_the_least_limits(void) {
+    const vet_caps least = {VET_CAN_GROUPS,
+                            {.buffer_bytes = 1 << 27,
+                             .alignment_bytes = 256,
+                             .bindings = 4,
+                             .shared_bytes = 16384,
+                             .group_invocations = 128,
+                             .group_size = {128, 128, 64},
+                             .group_count = {65535, 65535, 65535}},
+                            .gpu = true};
+    for (const vet_case *const *of = vet_cases; *of; of++) {
+        vet_settings settings = vet_settings_default(*of, VET_MEDIUM, 1);
+        vet_plan plan;
+        vet_error error;
+        EXPECT(vet_variant_plan(&(*of)->variants[vet_case_variant_count(*of) - 1], &settings,
+                                &least, &plan, &error));
+        vet_plan_clear(&plan);
+    }
+}
+
 int main(void) {
+    test_every_case_fits_the_least_limits();
     test_nested_repeats_and_swaps();
     test_refusals();
     test_tiles_keep_to_the_limits();
