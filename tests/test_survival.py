@@ -95,6 +95,16 @@ def test_a_driver_that_hangs_floods_or_exits_hides_no_other(gpuvet, stub_icd, wa
     assert {"cpu/opencl/pocl", "cpu/gl/llvmpipe"} <= {target["id"] for target in listing["targets"]}
 
 
+@pytest.mark.parametrize("words", [("run", "saxpy", "--set", "n=1,2,3,4,5"),
+                                   ("conform", "integer/*")])
+def test_a_target_that_cannot_be_opened_three_times_is_given_up(gpuvet, stub_icd, words):
+    gpuvet(*words, "--device", "cpu", "--backend", "opencl", "--output", "result.json", status=1,
+           env={**stub_icd, "STUB_SPARES": str(gpuvet.folder / "loaded")})
+    results = [r for r in load(gpuvet.folder / "result.json")["results"] if r["status"] != "skip"]
+    assert [result["status"] for result in results[:5]] == ["crash"] * 3 + ["error"] * 2
+    assert all("three times in a row" in result["reason"] for result in results[3:])
+
+
 def test_a_kernel_that_never_ends_is_a_timeout(gpuvet, endless):
     results = by_backend(gpuvet.run("saxpy", "--backend", "cpu,opencl,gl", "--timeout", "12",
                                     *endless, status=1))

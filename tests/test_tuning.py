@@ -84,6 +84,14 @@ def test_tune_replaces_neither_its_suite_nor_a_script_in_it(gpuvet):
         assert "would replace" in refusal.stderr
 
 
+def test_tune_refuses_a_script_that_its_suite_could_not_name(gpuvet):
+    gpuvet("new", "try #2.lua")
+    assert "cannot name 'try #2.lua'" in gpuvet("tune", "try #2.lua", *QUICK, status=2).stderr
+    (gpuvet.folder / ("d" * 200)).mkdir()
+    gpuvet("new", "d" * 200 + "/own.lua")
+    assert "too long" in gpuvet("tune", "d" * 200 + "/own.lua", *QUICK, status=2).stderr
+
+
 def test_a_cold_run_reads_other_data_before_every_sample(gpuvet):
     flags = changed_kernel(gpuvet, "flush.kernel", "sums_put(sum);",
                            'sums_put(sum); if (global_x == 0) __builtin_puts("FLUSHED");')

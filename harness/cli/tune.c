@@ -66,9 +66,9 @@ static bool tune_job(tuner *state, const vet_job *job, int reference, vet_error 
     json_array_append_new(state->results, result);
     vet_tune_bench bench = {state->selection, job, reference, json_object_get(result, "trials")};
     vet_tune_trials starts = take_starts(state, job);
-    vet_tuning tuning = {.best.compute_s = INFINITY};
+    vet_tuning tuning = {0};
     bool ok = starts.count == 0 || vet_tune_search(&bench, &starts, &tuning, error);
-    if (ok && isfinite(tuning.best.compute_s)) {
+    if (ok && starts.count > 0 && isfinite(tuning.best.compute_s)) {
         json_object_set_new(result, "usual", trial_to_json(&tuning.usual));
         json_object_set_new(result, "best", trial_to_json(&tuning.best));
         json_object_set_new(result, "changed", json_boolean(tuning.changed));
@@ -201,7 +201,8 @@ static bool check_output(const json_t *given, const char *path, vet_error *error
         return vet_fail(error, "%s is there already; --output %s replaces it", path, path);
     if (vet_file_is_same(path, vet_json_text(given, "suite")))
         return vet_fail(error, "--output %s would replace the suite that is tuned", path);
-    return vet_cli_spares_cases("output", path, error) && vet_file_prepare(path, error);
+    return vet_cli_spares_cases("output", path, error) && vet_suite_writer_check(path, error) &&
+           vet_file_prepare(path, error);
 }
 
 static vet_exit run(const json_t *given) {

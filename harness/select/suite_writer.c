@@ -4,6 +4,9 @@
 #include "base/units.h"
 #include "script/script.h"
 
+#include <ctype.h>
+#include <ini.h>
+
 // A script's path as the suite sees it: from its folder if it lies below that, else in full.
 static char *word_for(const vet_case *of, const char *suite) {
     const char *path = vet_script_operand(of);
@@ -19,6 +22,27 @@ static char *word_for(const vet_case *of, const char *suite) {
     for (size_t i = 0; i < VET_COUNT(made); i++)
         free(made[i]);
     return word;
+}
+
+bool vet_suite_writer_check(const char *path, vet_error *error) {
+    bool ok = true;
+    for (const vet_case *const *of = vet_cases_known(); ok && *of; of++) {
+        char *word = word_for(*of, path);
+        for (const char *c = word; ok && *c; c++)
+            if (strchr("\r\n", *c) ||
+                (strchr("#;", *c) && (c == word || isspace((unsigned char)c[-1]))))
+                ok = vet_fail(error,
+                              "a suite cannot name '%s', since a comment or a new line would begin "
+                              "in it; rename it",
+                              word);
+        if (ok && strlen(word) + sizeof "[case  1000]\n" > INI_MAX_LINE)
+            ok = vet_fail(
+                error,
+                "the path of %s is too long for a line of a suite; write the suite beside it",
+                basename(word));
+        free(word);
+    }
+    return ok;
 }
 
 void vet_suite_writer_add(vet_suite_writer *writer, const vet_settings *settings,

@@ -11,6 +11,9 @@ typedef struct {
     size_t sections;
 } vet_suite_writer;
 
+// Fails if the suite at `path` could not hold the name of a script that has been loaded.
+bool vet_suite_writer_check(const char *path, vet_error *error);
+
 // `variant` is NULL to let the target choose. `target` is an id, and is borrowed.
 void vet_suite_writer_add(vet_suite_writer *writer, const vet_settings *settings,
                           const char *variant, const char *target);

@@ -7,6 +7,11 @@
 
 __attribute__((constructor)) static void on_load(void) {
     const char *way = getenv("STUB_DOES");
+    // It is harmless the first time, which leaves a mark in the file that STUB_SPARES names.
+    const char *mark = getenv("STUB_SPARES");
+    FILE *first = mark ? fopen(mark, "wx") : NULL;
+    if (first && fclose(first) == 0)
+        return;
     fputs("the stub driver's last words\n", stderr);
     if (!way || strcmp(way, "crash") == 0)
         raise(SIGSEGV);
