@@ -266,3 +266,10 @@ def test_a_change_during_a_run_ends_it(gpuvet):
     second = write(gpuvet, DOUBLE.replace("random(1, 2)", '"y.npy"'), "second.lua")
     assert len(gpuvet.run(first, second, "--backend", "gl", status=2)["results"]) == 1
     assert "changed during the run" in gpuvet.last.stderr
+
+
+def test_an_argument_of_the_wrong_type_names_its_pass(gpuvet):
+    script = shutil.copytree(EXAMPLES / "port", gpuvet.folder / "port") / "port.lua"
+    script.write_text(script.read_text().replace("weight = 0.25", "weight = 1"))
+    [result] = gpuvet.run(script, "--set", "n=101", "--backend", "opencl", status=1)["results"]
+    assert "port.lua:9: " in result["reason"] and "give it as float" in result["reason"]

@@ -123,6 +123,8 @@ typedef struct {
     const char *defines[VET_MAX_DEFINES]; // "NAME" or "NAME=TEXT", as for a compiler's -D
     // Searched for `#include`, after the folder of a standalone file and before kernels/.
     const char *include_folders[VET_MAX_INCLUDE_FOLDERS];
+    const char *script; // optional: the file whose line `script_line` declared the pass
+    int script_line;
 } vet_kernel;
 
 static inline bool vet_kernel_is_standalone(const vet_kernel *kernel) {

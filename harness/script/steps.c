@@ -6,7 +6,12 @@ enum { MOST_STEPS = 10000 };
 void vet_draft_add_step(lua_State *lua, vet_draft *draft, const vet_step *step) {
     if (draft->steps.count == MOST_STEPS)
         vet_raise(lua, "a script declares at most %d steps; repeat them with loop", MOST_STEPS);
-    VET_APPEND(draft->steps, (vet_draft_step){*step, draft->variant, vet_sandbox_line(lua)});
+    vet_draft_step added = {*step, draft->variant, vet_sandbox_line(lua)};
+    if (step->kind == VET_STEP_DISPATCH) {
+        added.step.dispatch.kernel.script = draft->sandbox.path;
+        added.step.dispatch.kernel.script_line = added.line;
+    }
+    VET_APPEND(draft->steps, added);
 }
 
 static int declare_swap(lua_State *lua) {

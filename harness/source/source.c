@@ -198,6 +198,8 @@ void vet_source_explain(const vet_source *source, const vet_kernel *kernel, vet_
                       "call every source 0",
                       vet_trim(cause.text), source->files);
     vet_error_prefix(error, "kernel %s", kernel->file);
+    if (kernel->script && kernel->language != VET_PORTABLE)
+        vet_error_prefix(error, "%s:%d", kernel->script, kernel->script_line);
 }
 
 static bool digest_standalone(const vet_plan *plan, const vet_dispatch *dispatch, uint64_t *digest,
