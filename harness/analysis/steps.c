@@ -30,7 +30,7 @@ static bool rises_by(double low, double high, double share) {
 }
 
 // The split that leaves the most points nearer to their own level. A spike counts as one point.
-static size_t locate(const search *in, size_t first, size_t end, const vet_step *step) {
+static size_t locate(const search *in, size_t first, size_t end, const vet_series_step *step) {
     double half = step->after / 2 - step->before / 2;
     double sum = 0;
     double least = INFINITY;
@@ -51,16 +51,16 @@ static vet_steps propose(const search *in) {
     for (size_t i = VET_SHORTEST_LEVEL; i + VET_SHORTEST_LEVEL <= count; i++) {
         size_t first = i - VET_MIN(i, PROPOSING_WINDOW);
         size_t end = VET_MIN(count, i + PROPOSING_WINDOW);
-        vet_step step = {i, median_of(part(in, first, i)), median_of(part(in, i, end))};
+        vet_series_step step = {i, median_of(part(in, first, i)), median_of(part(in, i, end))};
         if (rises_by(fmin(step.before, step.after), fmax(step.before, step.after),
                      0.75 * in->threshold))
             votes[locate(in, first, end, &step)]++;
     }
     vet_steps steps = {0};
     for (size_t i = 0; i < count; i++) {
-        vet_step *last = steps.count > 0 ? &steps.items[steps.count - 1] : NULL;
+        vet_series_step *last = steps.count > 0 ? &steps.items[steps.count - 1] : NULL;
         if (votes[i] > 0 && (!last || i >= last->index + VET_SHORTEST_LEVEL))
-            VET_APPEND(steps, (vet_step){i});
+            VET_APPEND(steps, (vet_series_step){i});
         else if (votes[i] > 0 && votes[i] > votes[last->index])
             last->index = i;
     }
@@ -84,7 +84,7 @@ static bool quartiles_rise(const vet_numbers *low, const vet_numbers *high, doub
 // Moves a step to its best place between its neighbours and measures it there. One that is too
 // small gets a `p` above 1, the more so the weaker it is.
 static void try_step(const search *in, const vet_steps *steps, size_t at) {
-    vet_step *step = &steps->items[at];
+    vet_series_step *step = &steps->items[at];
     size_t first = at > 0 ? step[-1].index : 0;
     size_t end = at + 1 < steps->count ? step[1].index : in->series->count;
     first = VET_MAX(first, step->index - VET_MIN(step->index, PROVING_WINDOW));
@@ -111,7 +111,7 @@ static bool drop_weakest(vet_steps *steps, double level) {
     double previous_p = 0;
     bool previous_dropped = false;
     for (size_t i = 0; i < steps->count; i++) {
-        vet_step step = steps->items[i];
+        vet_series_step step = steps->items[i];
         double next_p = i + 1 < steps->count ? steps->items[i + 1].p : 0;
         previous_dropped =
             !previous_dropped && step.p > level && step.p >= previous_p && step.p >= next_p;

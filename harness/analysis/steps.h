@@ -10,9 +10,9 @@ typedef struct {
     size_t index;         // of the first point after it
     double before, after; // the medians of the points on each side
     double p;
-} vet_step;
+} vet_series_step;
 
-typedef VET_LIST(vet_step) vet_steps;
+typedef VET_LIST(vet_series_step) vet_steps;
 
 // Those of at least `threshold`, a share of the smaller level, in order.
 vet_steps vet_steps_find(const vet_numbers *series, double threshold);

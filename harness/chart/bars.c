@@ -28,7 +28,7 @@ static const char *unit_of(const json_t *result) {
     return vet_json_text(json_object_get(result, "rate"), "unit");
 }
 
-static double limit_of(const vet_source *source, const json_t *result) {
+static double limit_of(const vet_source_file *source, const json_t *result) {
     double limit = vet_json_real(json_object_get(result, "metrics"), "limit_per_s");
     bool streams = vet_json_is(result, "case", "saxpy") || vet_json_is(result, "case", "stream");
     if (limit == 0 && streams && !vet_json_flag(result, "in_cache"))
@@ -57,7 +57,7 @@ static const char *with_variant(vet_charts *charts, const char *label, const jso
     return *variant ? vet_charts_text(charts, "%s (%s)", label, variant) : label;
 }
 
-static vet_chart_row labelled_row(vet_charts *charts, const vet_source *source,
+static vet_chart_row labelled_row(vet_charts *charts, const vet_source_file *source,
                                   const json_t *result) {
     vet_chart_row row = vet_chart_row_of(result);
     row.heading = row.name;
@@ -68,7 +68,7 @@ static vet_chart_row labelled_row(vet_charts *charts, const vet_source *source,
 }
 
 // The first rate decides the chart's unit.
-static vet_chart_row rate_row(vet_rows *rows, vet_charts *charts, const vet_source *source,
+static vet_chart_row rate_row(vet_rows *rows, vet_charts *charts, const vet_source_file *source,
                               const json_t *result) {
     vet_chart_row row = labelled_row(charts, source, result);
     double compute_s = vet_json_real(result, "compute_s");
@@ -132,7 +132,7 @@ static json_t *benchmarks_by_case(const json_t *results) {
     return cases;
 }
 
-static vet_caption case_caption(vet_charts *charts, const vet_source *source, const char *kind,
+static vet_caption case_caption(vet_charts *charts, const vet_source_file *source, const char *kind,
                                 const char *what, const json_t *results) {
     const char *name = vet_json_text(json_array_get(results, 0), "case");
     return (vet_caption){kind, name, vet_charts_text(charts, "%s: %s", name, what),
@@ -140,7 +140,7 @@ static vet_caption case_caption(vet_charts *charts, const vet_source *source, co
                                          vet_chart_devices(charts, source, results))};
 }
 
-void vet_chart_backends(vet_charts *charts, const vet_source *source) {
+void vet_chart_backends(vet_charts *charts, const vet_source_file *source) {
     json_t *cases = benchmarks_by_case(source->latest);
     const char *name;
     const json_t *results;
@@ -154,7 +154,7 @@ void vet_chart_backends(vet_charts *charts, const vet_source *source) {
     json_decref(cases);
 }
 
-static vet_chart_row phases_row(vet_charts *charts, const vet_source *source,
+static vet_chart_row phases_row(vet_charts *charts, const vet_source_file *source,
                                 const json_t *result) {
     static const char *const keys[] = {"setup_s", "compute_s", "readback_s"};
     vet_chart_row row = labelled_row(charts, source, result);
@@ -172,7 +172,7 @@ static vet_chart_row phases_row(vet_charts *charts, const vet_source *source,
     return row;
 }
 
-void vet_chart_phases(vet_charts *charts, const vet_source *source) {
+void vet_chart_phases(vet_charts *charts, const vet_source_file *source) {
     json_t *cases = benchmarks_by_case(source->latest);
     const char *name;
     const json_t *results;
@@ -216,7 +216,7 @@ static void draw_machines(vet_charts *charts, const vet_sources *sources, const 
         json_t *backends = vet_group_by(of_name, "backend");
         json_object_foreach (backends, backend, of_backend) {
             VET_JSON_EACH (entry, of_backend) {
-                const vet_source *source =
+                const vet_source_file *source =
                     &sources->files.items[(size_t)vet_json_real(entry, "file")];
                 vet_chart_row row =
                     rate_row(&rows, charts, source, json_object_get(entry, "result"));

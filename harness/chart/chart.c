@@ -34,14 +34,15 @@ const char *vet_charts_text(vet_charts *charts, const char *format, ...) {
     return text;
 }
 
-const char *vet_chart_origin(vet_charts *charts, const vet_source *source) {
+const char *vet_chart_origin(vet_charts *charts, const vet_source_file *source) {
     const char *started = vet_json_text(source->document, "started");
     if (strstr(source->title, started))
         return source->title;
     return vet_charts_text(charts, "%s, %.*s", source->title, (int)strcspn(started, "T"), started);
 }
 
-const char *vet_chart_target(vet_charts *charts, const vet_source *source, const json_t *result) {
+const char *vet_chart_target(vet_charts *charts, const vet_source_file *source,
+                             const json_t *result) {
     const char *device = vet_json_text(result, "device");
     const char *label = vet_target_label(json_object_get(source->document, "targets"), result);
     if (vet_same(device, label))
@@ -50,7 +51,8 @@ const char *vet_chart_target(vet_charts *charts, const vet_source *source, const
                              : vet_json_text(result, "target");
 }
 
-const char *vet_chart_devices(vet_charts *charts, const vet_source *source, const json_t *results) {
+const char *vet_chart_devices(vet_charts *charts, const vet_source_file *source,
+                              const json_t *results) {
     json_t *devices = vet_group_by(results, "device");
     const char *text = "";
     const char *id;
@@ -69,7 +71,7 @@ double vet_chart_rate(const json_t *result) {
 }
 
 void vet_charts_make(vet_charts *charts, const vet_sources *sources) {
-    static void (*const of_one_file[])(vet_charts *, const vet_source *) = {
+    static void (*const of_one_file[])(vet_charts *, const vet_source_file *) = {
         vet_chart_backends, vet_chart_phases, vet_chart_sweeps, vet_chart_rooflines, vet_chart_ulp,
     };
     for (size_t kind = 0; kind < VET_COUNT(of_one_file); kind++)

@@ -7,12 +7,12 @@
 
 enum { LEAST_FILES = 3, MOST_NOTES = 12, WIDEST_TIC = 110 };
 
-static const vet_source *source_of(const vet_sources *sources, const json_t *entry) {
+static const vet_source_file *source_of(const vet_sources *sources, const json_t *entry) {
     return &sources->files.items[(size_t)vet_json_real(entry, "file")];
 }
 
 // A file's label if that is short, else its day.
-static const char *file_in_words(vet_charts *charts, const vet_source *source) {
+static const char *file_in_words(vet_charts *charts, const vet_source_file *source) {
     const char *label = vet_json_text(source->document, "label");
     const char *started = vet_json_text(source->document, "started");
     const char *day = vet_charts_text(charts, "%.*s", (int)strcspn(started, "T "), started);
@@ -23,7 +23,7 @@ static const char *file_in_words(vet_charts *charts, const vet_source *source) {
 
 static void add_changes(vet_lines *lines, vet_charts *charts, const vet_sources *sources,
                         const json_t *changes, const json_t *entry, double x) {
-    const vet_source *source = source_of(sources, entry);
+    const vet_source_file *source = source_of(sources, entry);
     VET_JSON_EACH (change, changes) {
         if (!vet_json_is(json_object_get(change, "after"), "file", source->path))
             continue;
@@ -40,7 +40,7 @@ static void add_changes(vet_lines *lines, vet_charts *charts, const vet_sources 
     }
 }
 
-static void add_point(vet_lines *lines, vet_charts *charts, const vet_source *source,
+static void add_point(vet_lines *lines, vet_charts *charts, const vet_source_file *source,
                       const json_t *result, double x) {
     const char *status = vet_json_text(result, "status");
     const char *label = vet_charts_text(charts, "%s%s", vet_chart_target(charts, source, result),
@@ -91,7 +91,7 @@ static void draw(vet_charts *charts, const vet_sources *sources, const json_t *s
         {"compute time", "s"},
     };
     VET_JSON_EACH (entry, entries) {
-        const vet_source *source = source_of(sources, entry);
+        const vet_source_file *source = source_of(sources, entry);
         double x = (double)entry_index + 1;
         VET_APPEND(lines.x.tics, (vet_tic){x, vet_charts_text(charts, "%.0f (%s)", x,
                                                               file_in_words(charts, source))});

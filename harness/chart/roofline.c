@@ -67,7 +67,7 @@ static void extend_roofs(vet_lines *lines) {
     }
 }
 
-static void draw(vet_charts *charts, const vet_source *source, const json_t *results,
+static void draw(vet_charts *charts, const vet_source_file *source, const json_t *results,
                  const char *type) {
     const json_t *first = json_array_get(results, 0);
     if (isnan(find_peak(results, "stream", NULL).rate) ||
@@ -102,7 +102,7 @@ static void draw(vet_charts *charts, const vet_source *source, const json_t *res
     vet_lines_draw(&lines, charts);
 }
 
-void vet_chart_rooflines(vet_charts *charts, const vet_source *source) {
+void vet_chart_rooflines(vet_charts *charts, const vet_source_file *source) {
     json_t *devices = vet_group_by(source->latest, "device");
     const char *device;
     const json_t *results;

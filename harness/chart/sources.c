@@ -9,15 +9,15 @@
 #include <math.h>
 #include <sys/stat.h>
 
-const char *vet_source_machine(const vet_source *source) {
+const char *vet_source_machine(const vet_source_file *source) {
     return vet_json_text(json_object_get(source->document, "machine"), "name");
 }
 
-const json_t *vet_source_device(const vet_source *source, const json_t *result) {
+const json_t *vet_source_device(const vet_source_file *source, const json_t *result) {
     return vet_side_device((vet_side){source->document, result});
 }
 
-const char *vet_source_model(const vet_source *source, const json_t *result) {
+const char *vet_source_model(const vet_source_file *source, const json_t *result) {
     const char *model = vet_json_text(vet_source_device(source, result), "model");
     const char *id = vet_json_text(result, "device");
     return *model ? model : *id ? id : "no device";
@@ -77,8 +77,9 @@ static bool read_files(vet_sources *sources, const json_t *paths, vet_error *err
         json_t *document = vet_document_read(found.items[i], error);
         if (document)
             VET_APPEND(sources->files,
-                       (vet_source){vet_format("%s", found.items[i]), .document = document,
-                                    .results = list_results(document), .latest = json_array()});
+                       (vet_source_file){vet_format("%s", found.items[i]), .document = document,
+                                         .results = list_results(document),
+                                         .latest = json_array()});
         else if (vet_json_has_text(paths, found.items[i]))
             ok = false;
         else
@@ -93,28 +94,28 @@ static bool read_files(vet_sources *sources, const json_t *paths, vet_error *err
 }
 
 static int by_time(const void *a, const void *b) {
-    const vet_source *x = a;
-    const vet_source *y = b;
+    const vet_source_file *x = a;
+    const vet_source_file *y = b;
     double x_s = fmax(vet_document_time_s(x->document), -INFINITY);
     double y_s = fmax(vet_document_time_s(y->document), -INFINITY);
     return x_s != y_s ? (x_s > y_s) - (x_s < y_s) : strverscmp(x->path, y->path);
 }
 
 static void put_in_order(vet_sources *sources, const json_t *paths) {
-    vet_source *files = sources->files.items;
+    vet_source_file *files = sources->files.items;
     const char *first = json_string_value(json_array_get(paths, 0));
     const char *second = json_string_value(json_array_get(paths, 1));
     if (sources->files.count != 2 || json_array_size(paths) != 2 || is_folder(first) ||
         is_folder(second)) {
         qsort(files, sources->files.count, sizeof *files, by_time);
     } else if (vet_same(files[1].path, first)) {
-        vet_source base = files[1];
+        vet_source_file base = files[1];
         files[1] = files[0];
         files[0] = base;
     }
 }
 
-static void give_title(const vet_sources *sources, vet_source *source) {
+static void give_title(const vet_sources *sources, vet_source_file *source) {
     const char *label = vet_json_text(source->document, "label");
     const char *started = vet_json_text(source->document, "started");
     const char *apart = "";
@@ -141,7 +142,7 @@ static void find_latest(vet_sources *sources) {
     json_t *labels = json_object();
     size_t rivals = 0;
     for (size_t i = sources->files.count; i-- > 0;) {
-        vet_source *source = &sources->files.items[i];
+        vet_source_file *source = &sources->files.items[i];
         const char *machine = vet_source_machine(source);
         bool timed = false;
         VET_JSON_EACH (result, source->results) {
@@ -166,7 +167,7 @@ static void find_latest(vet_sources *sources) {
     json_decref(labels);
 }
 
-static bool same_machine(const vet_source *a, const vet_source *b) {
+static bool same_machine(const vet_source_file *a, const vet_source_file *b) {
     const json_t *x = json_object_get(a->document, "machine");
     const json_t *y = json_object_get(b->document, "machine");
     return vet_json_is(x, "name", vet_json_text(y, "name")) &&
@@ -174,7 +175,7 @@ static bool same_machine(const vet_source *a, const vet_source *b) {
 }
 
 static void compare_last(vet_sources *sources) {
-    const vet_source *new = &sources->files.items[sources->files.count - 1];
+    const vet_source_file *new = &sources->files.items[sources->files.count - 1];
     json_t *names = vet_group_by(new->results, "name");
     VET_EACH (old, sources->files) {
         if (old == new || (!same_machine(old, new) && sources->files.count > 2))

@@ -13,15 +13,15 @@ typedef struct {
     json_t *latest;  // those of `results` that no later file of the same machine has again
     bool rival;      // one of the few that are drawn against each other
     bool brief;      // of a large fleet, and without charts and tables of its own
-} vet_source;
+} vet_source_file;
 
 typedef struct {
-    VET_LIST(vet_source) files; // oldest first; two that were named keep their order
-    json_t *skipped;            // why each file in a folder was passed over
+    VET_LIST(vet_source_file) files; // oldest first; two that were named keep their order
+    json_t *skipped;                 // why each file in a folder was passed over
 
     // The last file against an earlier one, if there is one with a result of the same name.
     json_t *comparison;
-    const vet_source *base, *new;
+    const vet_source_file *base, *new;
 
     json_t *history; // NULL unless a machine has three files
     json_t *fleet;   // the outliers; NULL until they are asked for, and under three machines
@@ -34,11 +34,11 @@ void vet_sources_clear(vet_sources *sources);
 // Sets `fleet`, and each file's `brief`.
 void vet_sources_find_fleet(vet_sources *sources);
 
-const char *vet_source_machine(const vet_source *source);
+const char *vet_source_machine(const vet_source_file *source);
 
 // The device of a result, or NULL; and its model, or else its id.
-const json_t *vet_source_device(const vet_source *source, const json_t *result);
-const char *vet_source_model(const vet_source *source, const json_t *result);
+const json_t *vet_source_device(const vet_source_file *source, const json_t *result);
+const char *vet_source_model(const vet_source_file *source, const json_t *result);
 
 static inline bool vet_is_benchmark(const json_t *result) {
     return !vet_json_is(result, "kind", "conformance");

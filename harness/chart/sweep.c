@@ -10,7 +10,7 @@
 
 typedef struct {
     vet_charts *charts;
-    const vet_source *source;
+    const vet_source_file *source;
     const char *key;
     VET_LIST(const void *) results; // each a json_t, by the value of `key`
     const char *title, *subtitle;
@@ -242,7 +242,7 @@ static void add_candidate(json_t *candidates, json_t *result, const char *key) {
     json_decref(rest);
 }
 
-void vet_chart_sweeps(vet_charts *charts, const vet_source *source) {
+void vet_chart_sweeps(vet_charts *charts, const vet_source_file *source) {
     json_t *cases = vet_group_by(source->latest, "case");
     json_t *candidates = json_object();
     const char *name, *key;

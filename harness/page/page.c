@@ -115,7 +115,7 @@ char *vet_page_make(const vet_sources *sources, vet_error *no_charts) {
                    .error = no_charts};
     if (draw_figures(&all, sources))
         no_charts->text[0] = '\0';
-    const vet_source *last = &sources->files.items[sources->files.count - 1];
+    const vet_source_file *last = &sources->files.items[sources->files.count - 1];
     vet_text out = {0};
     vet_html(
         &out,

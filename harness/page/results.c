@@ -28,7 +28,7 @@ static bool has_entry(const json_t *result) {
     return vet_page_is_failure(result) || vet_page_is_finding(result);
 }
 
-static void add_failure_id(vet_text *out, const vet_sources *sources, const vet_source *source,
+static void add_failure_id(vet_text *out, const vet_sources *sources, const vet_source_file *source,
                            const json_t *result) {
     const char *name = vet_json_text(result, "name");
     const char *target = vet_json_text(result, "target");
@@ -37,14 +37,14 @@ static void add_failure_id(vet_text *out, const vet_sources *sources, const vet_
                  (unsigned long long)digest);
 }
 
-void vet_page_failure_link(vet_text *out, const vet_sources *sources, const vet_source *source,
+void vet_page_failure_link(vet_text *out, const vet_sources *sources, const vet_source_file *source,
                            const json_t *result, const char *text) {
     vet_html(out, "<a href=\"#");
     add_failure_id(out, sources, source, result);
     vet_html(out, "\">%s</a>", text);
 }
 
-static void add_status(vet_text *out, const vet_sources *sources, const vet_source *source,
+static void add_status(vet_text *out, const vet_sources *sources, const vet_source_file *source,
                        const json_t *result) {
     const char *status = vet_page_status(result);
     vet_html(out, "<td class=\"status %s\">", vet_html_tone(result));
@@ -57,7 +57,7 @@ static void add_status(vet_text *out, const vet_sources *sources, const vet_sour
 }
 
 // A new array.
-static json_t *latest_of_kind(const vet_source *source, bool benchmarks) {
+static json_t *latest_of_kind(const vet_source_file *source, bool benchmarks) {
     json_t *results = json_array();
     VET_JSON_EACH (result, source->latest)
         if (!source->brief && vet_is_benchmark(result) == benchmarks)
@@ -84,7 +84,7 @@ static void add_remarks(vet_text *out, const json_t *result) {
         vet_html(out, "%s", vet_json_text(result, "reason"));
 }
 
-static void add_benchmark(vet_text *out, const vet_sources *sources, const vet_source *source,
+static void add_benchmark(vet_text *out, const vet_sources *sources, const vet_source_file *source,
                           const json_t *result) {
     const json_t *timed = json_object_get(result, "compute_s") ? result : NULL;
     const json_t *rate = json_object_get(timed, "rate");
@@ -108,7 +108,7 @@ static void add_benchmark(vet_text *out, const vet_sources *sources, const vet_s
 // A table for each name, so that a column never holds the times of different work.
 void vet_page_benchmarks(vet_text *out, const vet_sources *sources) {
     for (size_t i = sources->files.count; i-- > 0;) {
-        const vet_source *source = &sources->files.items[i];
+        const vet_source_file *source = &sources->files.items[i];
         json_t *results = latest_of_kind(source, true);
         json_t *names = vet_group_by(results, "name");
         if (json_array_size(results) > 0 && sources->files.count > 1)
@@ -139,7 +139,7 @@ static json_t *tests_in_order(const json_t *results) {
     return tests;
 }
 
-static void add_matrix(vet_text *out, const vet_sources *sources, const vet_source *source,
+static void add_matrix(vet_text *out, const vet_sources *sources, const vet_source_file *source,
                        const json_t *results) {
     json_t *targets = vet_group_by(results, "target");
     json_t *names = tests_in_order(results);
@@ -167,7 +167,7 @@ static void add_matrix(vet_text *out, const vet_sources *sources, const vet_sour
     json_decref(targets);
 }
 
-static void add_matrices(vet_text *out, const vet_sources *sources, const vet_source *source,
+static void add_matrices(vet_text *out, const vet_sources *sources, const vet_source_file *source,
                          const json_t *results) {
     json_t *targets = vet_group_by(results, "target");
     json_t *block = json_array();
@@ -204,7 +204,7 @@ static void add_skips(vet_text *out, const json_t *results) {
 
 void vet_page_conformance(vet_text *out, const vet_sources *sources) {
     for (size_t i = sources->files.count; i-- > 0;) {
-        const vet_source *source = &sources->files.items[i];
+        const vet_source_file *source = &sources->files.items[i];
         json_t *results = latest_of_kind(source, false);
         if (json_array_size(results) > 0) {
             if (sources->files.count > 1)
@@ -221,7 +221,7 @@ static void add_block(vet_text *out, const char *title, const char *text) {
         vet_html(out, "<p class=note>%s</p><pre>%s</pre>\n", title, text);
 }
 
-static void add_failure(vet_text *out, const vet_sources *sources, const vet_source *source,
+static void add_failure(vet_text *out, const vet_sources *sources, const vet_source_file *source,
                         const json_t *result) {
     const json_t *target = vet_json_find(json_object_get(source->document, "targets"), "id",
                                          vet_json_text(result, "target"));

@@ -15,7 +15,7 @@ void vet_page_conformance(vet_text *out, const vet_sources *sources);
 void vet_page_failures(vet_text *out, const vet_sources *sources);
 
 // A link to a failure's entry, around a text.
-void vet_page_failure_link(vet_text *out, const vet_sources *sources, const vet_source *source,
+void vet_page_failure_link(vet_text *out, const vet_sources *sources, const vet_source_file *source,
                            const json_t *result, const char *text);
 bool vet_page_is_failure(const json_t *result);
 

@@ -29,7 +29,7 @@ static void count_result(tally *count, const json_t *result) {
     count->unfinished += vet_json_is(result, "status", "unfinished");
 }
 
-static bool is_current(const vet_source *source) {
+static bool is_current(const vet_source_file *source) {
     return json_array_size(source->latest) > 0 || json_array_size(source->results) == 0;
 }
 
@@ -204,7 +204,7 @@ static void add_device(vet_text *out, const json_t *document, const json_t *devi
     vet_html_table_end(out);
 }
 
-static void add_machine(vet_text *out, const vet_source *source) {
+static void add_machine(vet_text *out, const vet_source_file *source) {
     const json_t *machine = json_object_get(source->document, "machine");
     vet_html(out, "<h3>%s</h3><dl>", source->title);
     add_fact(out, "system", vet_json_text(machine, "os"));
@@ -221,16 +221,16 @@ static void add_machine(vet_text *out, const vet_source *source) {
                  vet_json_text(lack, "reason"));
 }
 
-static bool same_member(const vet_source *a, const vet_source *b, const char *key) {
+static bool same_member(const vet_source_file *a, const vet_source_file *b, const char *key) {
     const json_t *x = json_object_get(a->document, key);
     const json_t *y = json_object_get(b->document, key);
     return x == y || json_equal(x, y);
 }
 
 void vet_page_machines(vet_text *out, const vet_sources *sources) {
-    const vet_source *shown = NULL;
+    const vet_source_file *shown = NULL;
     for (size_t i = sources->files.count; i-- > 0;) {
-        const vet_source *source = &sources->files.items[i];
+        const vet_source_file *source = &sources->files.items[i];
         if (source->brief || (!is_current(source) && source != sources->base) ||
             (shown && same_member(shown, source, "machine") &&
              same_member(shown, source, "targets") && same_member(shown, source, "missing")))
