@@ -97,13 +97,23 @@ static bool simulate(const vet_settings *settings, grid field, double gain) {
 }
 
 // Over a few steps errors stay local, so a part of a large field shows their growth.
-static bool measure_drift(const vet_settings *settings, double *drift) {
+static grid drift_window(const vet_settings *settings) {
     grid exact = {(size_t)settings->value[WIDTH], (size_t)settings->value[HEIGHT]};
     if (settings->value[STEPS] <= SHORT_RUN_STEPS &&
         exact.width * exact.height > (size_t)SHORT_RUN_SIDE * SHORT_RUN_SIDE) {
         exact.width = VET_MIN(exact.width, (size_t)SHORT_RUN_SIDE);
         exact.height = VET_MIN(exact.height, (size_t)SHORT_RUN_SIDE);
     }
+    return exact;
+}
+
+// The exact field, the pushed one, and a spare.
+size_t vet_gray_scott_scratch_bytes(const vet_settings *settings) {
+    return 3 * bytes_of(drift_window(settings));
+}
+
+static bool measure_drift(const vet_settings *settings, double *drift) {
+    grid exact = drift_window(settings);
     grid pushed = exact;
     exact.cells = malloc(bytes_of(exact));
     pushed.cells = malloc(bytes_of(exact));

@@ -167,6 +167,7 @@ const vet_case vet_gray_scott = {
             {"plain", "one step a pass, one cell an invocation", plan_plain},
         },
     .reference_bytes = vet_gray_scott_reference_bytes,
+    .scratch_bytes = vet_gray_scott_scratch_bytes,
     .reference = vet_gray_scott_reference,
     .check = vet_gray_scott_check,
     .draw = draw,

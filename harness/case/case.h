@@ -92,8 +92,9 @@ struct vet_case {
     bool (*validate)(const vet_settings *settings, vet_error *error);
 
     // Optional: a reference that is too costly to compute for each target. It may use OpenMP, and
-    // as much memory again while it works.
+    // as much memory again while it works, or else `scratch_bytes`.
     size_t (*reference_bytes)(const vet_settings *settings);
+    size_t (*scratch_bytes)(const vet_settings *settings);
     bool (*reference)(const vet_settings *settings, void *reference, vet_error *error);
 
     // Checks elements `first` up to `end` of the plan's `checked` shape. Called from many threads.

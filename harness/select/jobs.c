@@ -35,6 +35,12 @@ static vet_size size_for(const json_t *device, const char *asked) {
     return roomy ? VET_LARGE : VET_MEDIUM;
 }
 
+static double reference_needs(const vet_settings *settings) {
+    const vet_case *of = settings->of;
+    double bytes = of->reference ? (double)of->reference_bytes(settings) : 0;
+    return bytes + (of->scratch_bytes ? (double)of->scratch_bytes(settings) : bytes);
+}
+
 static bool fits_memory(const maker *state, const vet_settings *settings, const vet_plan *plan) {
     vet_footprint needs = vet_plan_footprint(plan);
     const json_t *device = state->device;
@@ -47,8 +53,7 @@ static bool fits_memory(const maker *state, const vet_settings *settings, const 
                         vet_label_bytes(needs.device_bytes).text, vet_json_text(device, "id"),
                         vet_label_bytes(device_bytes).text);
     double host_bytes =
-        needs.host_bytes + (own_memory ? 0 : needs.device_bytes) +
-        (settings->of->reference ? 2 * (double)settings->of->reference_bytes(settings) : 0);
+        needs.host_bytes + (own_memory ? 0 : needs.device_bytes) + reference_needs(settings);
     return state->free_bytes == 0 || host_bytes <= state->free_bytes ||
            vet_fail(state->error,
                     "it needs %s of host memory, and %s is free; choose a smaller size",
