@@ -1,7 +1,6 @@
 #include "tune/trial.h"
 
 #include "base/option.h"
-#include "base/stats.h"
 #include "discovery/target_json.h"
 #include "report/progress.h"
 #include "results/result.h"
@@ -44,15 +43,6 @@ bool vet_tune_prepare(const vet_tune_bench *bench, vet_tune_trial *trial) {
     return ok;
 }
 
-static double compute_s_of(const json_t *outcome) {
-    vet_numbers samples = {0};
-    VET_JSON_EACH (sample, json_object_get(json_object_get(outcome, "run"), "samples_s"))
-        VET_APPEND(samples, json_number_value(sample));
-    double median_s = vet_median(samples.items, samples.count);
-    free(samples.items);
-    return vet_json_is(outcome, "status", "pass") ? median_s : INFINITY;
-}
-
 static json_t *run_worker(const vet_tune_bench *bench, const vet_job *job, vet_error *error) {
     json_t *request = vet_request_create("run", bench->selection, job);
     vet_request_add(request, job);
@@ -90,7 +80,9 @@ bool vet_tune_run(const vet_tune_bench *bench, vet_tune_trial *trial, vet_error 
     if (job.unchecked && vet_json_is(outcome, "status", "pass"))
         vet_result_leave_unchecked(outcome, job.unchecked);
     if (outcome) {
-        trial->compute_s = compute_s_of(outcome);
+        trial->compute_s = vet_json_is(outcome, "status", "pass")
+                               ? vet_run_compute_s(json_object_get(outcome, "run"))
+                               : INFINITY;
         json_t *entry = json_pack("{s:s}", "name", name);
         vet_json_copy_key(entry, outcome, "status");
         vet_json_copy_key(entry, outcome, "reason");
