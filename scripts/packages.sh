@@ -78,6 +78,25 @@ install_missing() {
         $missing >&2
 }
 
+# Makes a prefix of the packages that follow it, unless it is there. A failure is not fatal: the
+# tests that need the prefix are skipped.
+install_from_conda_forge() {
+    prefix=$1
+    shift
+    [ ! -d "$prefix/lib" ] || return 0
+    if ! command -v micromamba >/dev/null; then
+        echo "There is no micromamba to install these, so their tests are skipped: $*" >&2
+        return 0
+    fi
+    echo "Installing from conda-forge into $prefix: $*" >&2
+    # A prefix holds its own path, so it is made in place, and removed if it is left unfinished.
+    if ! micromamba create --yes --quiet --prefix "$prefix" --override-channels \
+        --channel conda-forge "$@" >&2; then
+        rm -rf "$prefix"
+        echo "That failed, so their tests are skipped." >&2
+    fi
+}
+
 # Configures and builds in a folder; further arguments go to meson.
 build_in() {
     folder=$1

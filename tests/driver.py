@@ -20,6 +20,17 @@ VALIDATOR = jsonschema.validators.validator_for(SCHEMA)(SCHEMA)
 VALIDATOR.check_schema(SCHEMA)
 
 
+def conda_prefix(name):
+    """Where scripts/test --full put `wgpu` or `hip`. Without it, the calling test is skipped.
+
+    No search path has these prefixes, so gpuvet finds their libraries only where a test says so.
+    """
+    prefix = Path(os.environ.get("TEST_PREFIXES") or ROOT / "build-conda").resolve() / name
+    if not (prefix / "lib").is_dir():
+        pytest.skip(f"{prefix} is missing; scripts/test --full installs it with micromamba")
+    return prefix
+
+
 def matrix(rows, quick=1):
     """A test's parameters, of which all but the first `quick` rows are left to the full tier."""
     rest = [row if isinstance(row, tuple) else (row,) for row in rows[quick:]]
