@@ -30,6 +30,7 @@ def shrunk(words, usage):
         kept += ["--variant=plain", "--set=group=64,128"]
     if words[0] == "conform" and "compiler" not in words:
         kept += [f"--exclude={tests}" for tests in SLOW_OR_FAILING]
+        kept += ["--quick"] if len(words) == 1 or words[1].startswith("-") else []
     return kept
 
 

@@ -11,6 +11,7 @@ static json_t *chosen_json(const vet_selection *selection, const json_t *given,
     json_t *entries = vet_json_array_at(chosen, "planned");
     json_object_set(chosen, "tests", json_object_get(given, "operands"));
     vet_json_copy_key(chosen, given, "exhaustive");
+    vet_json_copy_key(chosen, given, "quick");
     VET_EACH (test, planned)
         json_array_append_new(entries, json_pack("{s:s, s:s}", "name", test->listed->name, "target",
                                                  test->target->id));
@@ -21,8 +22,11 @@ static vet_exit run(const json_t *given, vet_error *error) {
     vet_scoped vet_catalogue tests = {0};
     vet_scoped_record record = {.given = given};
     vet_selection *selection = &record.selection;
-    if (!vet_catalogue_choose(json_object_get(given, "operands"), &tests, error) ||
-        !vet_selection_read_targets(selection, given, error))
+    if (!vet_catalogue_choose(json_object_get(given, "operands"), &tests, error))
+        return VET_EXIT_REFUSED;
+    if (vet_json_flag(given, "quick") && !vet_catalogue_keep_quick(&tests, error))
+        return VET_EXIT_REFUSED;
+    if (!vet_selection_read_targets(selection, given, error))
         return VET_EXIT_REFUSED;
     if (!vet_record_prepare(&record, error) || !vet_cli_plan(selection, error))
         return VET_EXIT_REFUSED;
@@ -46,6 +50,7 @@ static vet_exit run(const json_t *given, vet_error *error) {
 }
 
 static const vet_option options[] = {
+    {"quick", "", VET_OPTION_SWITCH, "run only the core tests, in a fraction of the time"},
     {"jobs", "N", VET_OPTION_WHOLE, "workers for each target at once (1)", 1, 64},
     {"exhaustive", "", VET_OPTION_SWITCH, "try all 2^32 inputs of math tests that take one float"},
     {"seed", "N", VET_OPTION_WHOLE, "of the inputs (1)", 0, 4294967295},

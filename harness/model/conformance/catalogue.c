@@ -43,6 +43,15 @@ bool vet_catalogue_choose(const json_t *patterns, vet_catalogue *chosen, vet_err
     return true;
 }
 
+bool vet_catalogue_keep_quick(vet_catalogue *tests, vet_error *error) {
+    size_t kept = 0;
+    VET_EACH (listed, *tests)
+        if (!listed->family->thorough)
+            tests->items[kept++] = *listed;
+    tests->count = kept;
+    return kept > 0 || vet_fail(error, "--quick leaves out every test that was named");
+}
+
 vet_api vet_api_of(const vet_target *target, vet_spec spec, bool es) {
     // Where the API's version names a compiler, that one's version decides what is promised.
     const char *version = target->api_version;

@@ -19,6 +19,9 @@ vet_catalogue vet_catalogue_all(void);
 // Fails if a pattern matches nothing.
 bool vet_catalogue_choose(const json_t *patterns, vet_catalogue *chosen, vet_error *error);
 
+// Removes the tests of the thorough families. Fails if that leaves none.
+bool vet_catalogue_keep_quick(vet_catalogue *tests, vet_error *error);
+
 // `spec` and `es` are those of the target's backend.
 vet_api vet_api_of(const vet_target *target, vet_spec spec, bool es);
 

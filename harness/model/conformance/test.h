@@ -82,6 +82,7 @@ struct vet_family {
     const char *suffix;             // optional: ends each test's name
     vet_family *twin;               // optional: another family that gets each of its tests too
     const char *clauses[VET_SPECS]; // the section that its tests rest on
+    bool thorough;                  // `conform --quick` leaves it out
     bool unconditional; // each test has a program of its own, in which its code is under no branch
 
     // Optional: fails as unavailable, with the reason for a skip.
