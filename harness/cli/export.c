@@ -17,6 +17,7 @@ typedef struct {
     const char *name;
     char *(*from_all)(const json_t *documents);
     json_t *(*from_merged)(const json_t *document);
+    char *(*text_from_merged)(const json_t *document);
 } format;
 
 static const format formats[] = {
@@ -28,7 +29,18 @@ static const format formats[] = {
     {"gbench", NULL, vet_export_gbench},
     {"github", NULL, vet_export_github},
     {"bencher", NULL, vet_export_bencher},
+    {"deqp", NULL, NULL, vet_export_deqp},
 };
+
+static char *convert(const format *to, const json_t *documents) {
+    if (to->from_all)
+        return to->from_all(documents);
+    const json_t *merged = json_array_get(documents, 0);
+    if (to->text_from_merged)
+        return to->text_from_merged(merged);
+    json_auto_t *value = to->from_merged(merged);
+    return vet_json_format(value);
+}
 
 static bool spares(const char *path, const char *output, vet_error *error) {
     return !output || !vet_file_is_same(output, path) ||
@@ -65,7 +77,7 @@ static bool take_files(const json_t *paths, const char *output, const format *to
     }
     vet_paths_clear(&found);
     // The file that was passed over may be a shard, whose results `compare` would not miss.
-    if (!whole && to->from_merged)
+    if (!whole && !to->from_all)
         json_object_set_new(json_array_get(documents, 0), "complete", json_false());
     return ok && (json_array_size(documents) > 0 ||
                   vet_fail(error, "no result file could be read in %s",
@@ -81,8 +93,7 @@ static vet_exit run(const json_t *given, vet_error *error) {
     json_auto_t *documents = json_array();
     if (!take_files(paths, output, to, documents, error))
         return VET_EXIT_REFUSED;
-    json_auto_t *value = to->from_merged ? to->from_merged(json_array_get(documents, 0)) : NULL;
-    vet_scoped char *text = to->from_all ? to->from_all(documents) : vet_json_format(value);
+    vet_scoped char *text = convert(to, documents);
     if (!output)
         fputs(text, stdout);
     bool ok =
@@ -91,7 +102,7 @@ static vet_exit run(const json_t *given, vet_error *error) {
 }
 
 static const vet_option options[] = {
-    {"format", "json|csv|markdown|junit|gbench|github|bencher|prometheus", VET_OPTION_TEXT,
+    {"format", "json|csv|markdown|junit|gbench|github|bencher|prometheus|deqp", VET_OPTION_TEXT,
      "json, the default, merges shards of one machine's run"},
     {"output", "FILE", VET_OPTION_TEXT, "write here in place of stdout"},
     {0},

@@ -7,6 +7,7 @@ sources += files(
   'text/comparison.c', 'text/devices.c', 'text/matrix.c', 'text/pixels.c', 'text/rates.c',
   'text/results.c', 'text/selftest.c', 'text/stress.c', 'text/table.c', 'text/tune.c',
   'text/fuzz.c', 'text/health.c', 'chart/stress.c', 'export/prometheus.c', 'html/health.c',
+  'export/deqp.c',
 )
 
 embedded += files('html/page.css', 'html/sort.js')

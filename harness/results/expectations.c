@@ -3,6 +3,17 @@
 
 #include "results/result.h"
 
+json_t *vet_rule_new(const char *kind, const char *target, const char *name, const char *version,
+                     const char *reason) {
+    json_t *rule = json_object();
+    vet_json_set_text(rule, "kind", kind);
+    vet_json_set_text(rule, "target", target);
+    vet_json_set_text(rule, "name", name);
+    vet_json_set_text(rule, "version", version);
+    vet_json_set_text(rule, "reason", reason);
+    return rule;
+}
+
 // The last one that matches. A case's name stands for its results, whatever their settings, and a
 // topic for its tests.
 static const json_t *find_rule(const json_t *rules, const json_t *target, const char *id,

@@ -28,7 +28,7 @@ sources += files(
   'references.c',
   'reproduce.c',
   'request.c',
-  'rules.c',
+  'rules.c', 'deqp_rules.c',
   'run.c',
   'select/ambiguity.c',
   'select/assign.c',

@@ -7,12 +7,16 @@
 #include "base/progress.h"
 #include "model/case/settings.h"
 #include "model/conformance/catalogue.h"
+#include "results/expectations.h"
+#include "runner/deqp_rules.h"
 #include "runner/fuzz/fuzz.h"
 
 #include <ctype.h>
 #include <unistd.h>
 
 enum { MAX_FILE_BYTES = 1 << 20, MAX_RULES = 10000 };
+
+static const char *const kinds[] = {"fail", "crash", "flake", "skip"};
 
 // A rule that can match nothing would let a test run that was meant to be skipped.
 static bool can_match(const char *target, const char *name, vet_error *error) {
@@ -75,9 +79,13 @@ static bool parse_rule(char *line, const char *place, const vet_catalogue *tests
     char *target = strtok_r(NULL, " \t", &rest);
     char *name = strtok_r(NULL, " \t", &rest);
     const char *version = rest ? vet_trim(rest) : "";
+    if (!target && strpbrk(kind, ",/"))
+        return vet_fail(error,
+                        "'%.60s' is no rule, and no NAME,STATUS of deqp-runner's; a file of its "
+                        "regular expressions needs `flake` or `skip` in its name",
+                        kind);
     for (char *letter = kind; *letter; letter++)
         *letter = (char)tolower((unsigned char)*letter);
-    static const char *const kinds[] = {"fail", "crash", "flake", "skip"};
     vet_scoped vet_names names = {0};
     for (size_t i = 0; i < VET_COUNT(kinds); i++)
         VET_APPEND(names, kinds[i]);
@@ -91,29 +99,59 @@ static bool parse_rule(char *line, const char *place, const vet_catalogue *tests
             "a rule is KIND TARGET-GLOB NAME-GLOB, then optionally version=GLOB, then # reason");
     if (!can_match(target, name, error) || !check_name(name, tests, place, error))
         return false;
-    if (json_array_size(rules) == MAX_RULES)
-        return vet_fail(error, "there can be at most %d rules", MAX_RULES);
-    json_t *rule = json_object();
-    vet_json_set_text(rule, "kind", kind);
-    vet_json_set_text(rule, "target", target);
-    vet_json_set_text(rule, "name", name);
-    vet_json_set_text(rule, "version", has_version ? version + key_length : "*");
-    vet_json_set_text(rule, "reason", comment ? vet_trim(comment) : "");
-    json_array_append_new(rules, rule);
+    const char *versions = has_version ? version + key_length : "*";
+    const char *reason = comment ? vet_trim(comment) : "";
+    json_array_append_new(rules, vet_rule_new(kind, target, name, versions, reason));
     return true;
+}
+
+// Whether a trimmed line is empty, a comment, or begins as gpuvet's own rules do.
+static bool is_own_line(const char *line) {
+    size_t length = strcspn(line, " \t");
+    bool own = !*line || *line == '#';
+    for (size_t i = 0; i < VET_COUNT(kinds); i++)
+        own |= length == strlen(kinds[i]) && strncasecmp(line, kinds[i], length) == 0;
+    return own;
+}
+
+static vet_names known_names(const vet_catalogue *tests) {
+    vet_names names = {0};
+    VET_EACH (listed, *tests)
+        VET_APPEND(names, listed->name);
+    for (const vet_case *const *of = vet_cases_known(); *of; of++)
+        VET_APPEND(names, (*of)->name);
+    return names;
 }
 
 // `text` is cut into its lines.
 static bool parse_file(const char *path, char *text, const vet_catalogue *tests, json_t *rules,
                        vet_error *error) {
+    vet_scoped vet_names known = known_names(tests);
     int number = 0;
-    VET_EACH_PART (line, text, "\n") {
+    int first_foreign = 0;
+    size_t foreign_lines = 0;
+    VET_EACH_PART (untrimmed, text, "\n") {
         vet_scoped char *place = vet_format("%s:%d", path, ++number);
-        if (!parse_rule(line, place, tests, rules, error)) {
+        char *line = vet_trim(untrimmed);
+        bool foreign = false;
+        bool ok;
+        if (!is_own_line(line) && vet_deqp_line_is(path, line))
+            ok = vet_deqp_line_read(path, line, &known, rules, &foreign, error);
+        else
+            ok = parse_rule(line, place, tests, rules, error);
+        if (ok && json_array_size(rules) > MAX_RULES)
+            ok = vet_fail(error, "there can be at most %d rules", MAX_RULES);
+        if (!ok) {
             vet_error_prefix(error, "%s", place);
             return false;
         }
+        foreign_lines += foreign;
+        if (foreign && !first_foreign)
+            first_foreign = number;
     }
+    if (foreign_lines > 0)
+        vet_notice("%s: ignoring %zu line%s for tests that gpuvet does not have, from line %d",
+                   path, foreign_lines, vet_plural(foreign_lines), first_foreign);
     return true;
 }
 

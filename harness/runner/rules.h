@@ -1,5 +1,6 @@
 // Reads expectations files. A line is a rule:
-// `fail|crash|flake|skip TARGET-GLOB NAME-GLOB [version=GLOB] [# reason]`.
+// `fail|crash|flake|skip TARGET-GLOB NAME-GLOB [version=GLOB] [# reason]`,
+// or a line of one of deqp-runner's files.
 #pragma once
 
 #include "base/json.h"

@@ -9,6 +9,9 @@ char *vet_export_markdown(const json_t *documents);
 char *vet_export_junit(const json_t *documents);
 char *vet_export_prometheus(const json_t *documents);
 
+// deqp.c: the same for one document.
+char *vet_export_deqp(const json_t *document);
+
 // trackers.c: each returns a new value. A result without a time gives no number.
 json_t *vet_export_gbench(const json_t *document);
 json_t *vet_export_github(const json_t *document);

@@ -183,11 +183,12 @@ static void print_summary(const json_t *document) {
     const json_t *results = json_object_get(document, "results");
     vet_scoped vet_text line = {0};
     json_auto_t *by_status = vet_group_by(results, "status");
+    size_t passed = json_array_size(json_object_get(by_status, "pass"));
+    size_t skipped = json_array_size(json_object_get(by_status, "skip"));
+    vet_text_add(&line, "%zu of %zu passed", passed, json_array_size(results) - skipped);
     for (size_t i = 0; i < VET_STATUSES; i++) {
         size_t count = json_array_size(json_object_get(by_status, vet_statuses[i]));
-        if (i == 0)
-            vet_text_add(&line, "%zu of %zu passed", count, json_array_size(results));
-        else if (count > 0)
+        if (count > 0 && !vet_has_word("pass skip", vet_statuses[i]))
             vet_text_add(&line, ", %zu %s", count, vet_statuses[i]);
     }
     size_t expected = vet_count_flagged(results, "expected");
@@ -196,6 +197,8 @@ static void print_summary(const json_t *document) {
         vet_text_add(&line, "; %zu failed as expected", expected);
     if (surprises > 0)
         vet_text_add(&line, "; %zu passed against expectation", surprises);
+    if (skipped > 0)
+        vet_text_add(&line, "; %zu skipped", skipped);
     if (!vet_json_flag(document, "complete"))
         vet_text_add(&line, "; the run is not complete");
     vet_print_lines(0, VET_BOLD, line.data);
