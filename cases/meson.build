@@ -51,6 +51,7 @@ sources += files(
   'matrix/formats.c',
   'matrix/gemm.c',
   'matrix/gemm_check.c',
+  'matrix/gemm_real.c',
   'matrix/matrix.c',
   'matrix/units.c',
   'particles.c',

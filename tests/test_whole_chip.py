@@ -27,6 +27,8 @@ def statuses(results):
     ("tiled", "gles", "type=f32 tile_rows=4 tile_columns=4,8 tile_depth=4 group=16 group_y=32"),
     ("plain", EVERYWHERE, "m=1 n=1 k=1 type=f32,f16,bf16,int8"),
     ("plain", "cpu", "m=3 n=2 k=32768"),
+    ("simd", "cpu", "m=300 n=140 k=8192 type=f32 factors=real"),
+    ("tiled", "opencl,vulkan,gl", "m=132 n=300 k=1,2,700 type=f32 factors=real"),
 ], quick=2))
 def test_products_of_any_shape(gpuvet, variant, backends, assignments):
     results = run(gpuvet, "gemm", backends, assignments, "--variant", variant)
@@ -48,6 +50,8 @@ def test_one_wrong_element_of_a_product_is_named(gpuvet):
     ("latency", "working_set=16k", "peak/latency.kernel", "done = 0", "done = 1"),
     ("gemm", "type=f32", "matrix/gemm_plain.kernel", "k = 0; k < K;", "k = 1; k < K;"),
     ("gemm", "type=f32", "matrix/gemm_plain.kernel", "c_put(sum);", "c_put(sum + 0.25f);"),
+    ("gemm", "type=f32 factors=real m=9 n=9 k=8192", "matrix/gemm_plain.kernel", "k = 0; k < K;",
+     "k = 1; k < K;"),
     ("gemm", "type=f16", "matrix/gemm_plain.kernel", "0x7fff0000u", "0x7ffc0000u"),
     ("cache", "working_set=64k", "peak/cache.kernel", "state = next_state(state);", ""),
     ("cache", "working_set=16k", "peak/cache.kernel", "at + 768", "at + 512"),

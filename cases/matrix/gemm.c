@@ -7,6 +7,7 @@
 #include "units.h"
 
 enum { FACTOR_A, FACTOR_B };
+enum { WHOLE_FACTORS, REAL_FACTORS };
 enum { VECTOR_BYTES = 16 };
 
 // In the order of the parameter's choices.
@@ -30,7 +31,21 @@ vet_product vet_product_of(const vet_settings *settings) {
     product.stored_k =
         vet_round_up(product.k, BLOCK_DEPTH_BYTES / vet_format_bytes(product.format));
     product.limit = vet_format_factor_limit(product.format, value[K], 0);
+    product.real = value[FACTORS] == REAL_FACTORS;
     return product;
+}
+
+static void store_factor(const vet_product *product, vet_span span, size_t index, size_t line,
+                         size_t k) {
+    bool of_a = span.tag == FACTOR_A;
+    if (product->real) {
+        float *reals = span.data;
+        reals[index] =
+            of_a ? vet_product_real_a(product, line, k) : vet_product_real_b(product, line, k);
+    } else {
+        int64_t whole = of_a ? vet_product_a(product, line, k) : vet_product_b(product, line, k);
+        vet_format_store(product->format, span.data, index, whole);
+    }
 }
 
 static void fill(const vet_settings *settings, vet_span span) {
@@ -44,9 +59,7 @@ static void fill(const vet_settings *settings, vet_span span) {
     for (size_t i = 0; i < span.count * lanes; i++) {
         size_t line = along_k ? y : x;
         size_t k = along_k ? x : y;
-        int64_t value = span.tag == FACTOR_A ? vet_product_a(&product, line, k)
-                                             : vet_product_b(&product, line, k);
-        vet_format_store(product.format, span.data, i, value);
+        store_factor(&product, span, i, line, k);
         if (++x == width) {
             x = 0;
             y++;
@@ -69,6 +82,8 @@ static vet_buffer add_factor(vet_plan *plan, const vet_product *product, unsigne
 // numbers, and so has one of A and B, except in the narrow types, where it is 16 bytes.
 static vet_dispatch begin(const vet_product *product, vet_plan *plan, vet_kernel kernel,
                           unsigned lanes) {
+    if (product->real && product->format != &vet_formats[VET_FORMAT_F32])
+        vet_plan_decline(plan, "real factors are for f32");
     vet_type sum = product->format->sum;
     vet_type c_type = vet_type_vector(sum, lanes);
     vet_type factor_type = is_narrow(product->format) ? VET_UVEC4 : c_type;
@@ -221,6 +236,9 @@ const vet_case vet_gemm =
                 [TYPE] = {"type", "of the factors", VET_CHOICE,
                           .choices = {"f32", "f64", "f16", "bf16", "int8"}, .each = true,
                           .defers = true},
+                [FACTORS] = {"factors",
+                             "real ones, for f32, draw more power; whole ones sum exactly",
+                             VET_CHOICE, .choices = {"whole", "real"}},
                 [ROWS] = {"tile_rows",
                           "that an invocation of variant tiled computes, if 512 bytes hold them",
                           VET_CHOICE, .value = 2, .choices = {"4", "8", "16"}, .tuning = true},

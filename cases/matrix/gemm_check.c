@@ -8,11 +8,17 @@
 // The reference is the weights of the columns, then each row's weighted sum, then B w.
 size_t vet_gemm_reference_bytes(const vet_settings *settings) {
     vet_product product = vet_product_of(settings);
+    if (product.real)
+        return vet_gemm_real_reference_bytes();
     return (product.stored_n + product.stored_m + product.k) * sizeof(uint64_t);
 }
 
 bool vet_gemm_reference(const vet_settings *settings, void *reference, vet_error *error) {
     vet_product product = vet_product_of(settings);
+    if (product.real) {
+        vet_gemm_real_reference(&product, reference);
+        return true;
+    }
     uint64_t *weights = reference;
     uint64_t *row_sums = weights + product.stored_n;
     uint64_t *weighted_b = row_sums + product.stored_m;
@@ -65,6 +71,10 @@ static void report_row(const vet_product *product, vet_span c, size_t row, vet_t
 // A row belongs to the range that has its first element, and a wrong row counts as one element.
 void vet_gemm_check(const vet_answer *answer, size_t first, size_t end, vet_tally *tally) {
     vet_product product = vet_product_of(answer->settings);
+    if (product.real) {
+        vet_gemm_real_check(&product, answer, first, end, tally);
+        return;
+    }
     size_t width = product.stored_n;
     for (size_t row = vet_divide_up(first, width); row * width < end; row++) {
         if (row_is_right(&product, answer, row))

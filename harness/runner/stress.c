@@ -37,7 +37,7 @@ json_t *vet_stress_options(const json_t *given) {
     for (size_t i = 0; i < VET_COUNT(loads); i++)
         json_array_append_new(names, json_string(loads[i].name));
     json_array_append_new(names, json_string(burner));
-    json_t *assignments = json_pack("[s]", "gemm.type=f16,f32");
+    json_t *assignments = json_pack("[s, s]", "gemm.type=f16,f32", "gemm.factors=whole,real");
     json_array_extend(assignments, json_object_get(given, "set"));
     json_object_set_new(options, "set", assignments);
     return options;
@@ -58,15 +58,29 @@ static bool has_named_cases(const vet_stress *stress) {
     return json_object_get(stress->given, "operands");
 }
 
-// The first product that is not left to the plain kernel, so halves where there are matrix units.
+// CUDA keeps the matrix units busy, and so reaches the power limit with halves. Through the other
+// APIs, floats with real factors draw more.
+static bool burns_best(const vet_job *job) {
+    bool through_cuda = job->target->caps.can & VET_CAN_CUDA_CPP;
+    bool has_matrix_units = !vet_same(job->variant->name, "tiled");
+    json_auto_t *params = vet_settings_to_json(&job->settings);
+    return vet_json_is(params, "factors", "real") || (through_cuda && has_matrix_units);
+}
+
+// A product that is not left to the plain kernel: the first of the best, or any that --set leaves.
 static const vet_job *burner_on(const vet_stress *stress, const vet_target *target) {
     if (has_named_cases(stress) || !target->caps.gpu)
         return NULL;
-    VET_EACH (job, stress->selection->jobs)
-        if (is_checked_on(job, target) && vet_same(job->settings.of->name, burner) &&
-            !vet_same(job->variant->name, "plain"))
+    const vet_job *other = NULL;
+    VET_EACH (job, stress->selection->jobs) {
+        if (!is_checked_on(job, target) || !vet_same(job->settings.of->name, burner) ||
+            vet_same(job->variant->name, "plain"))
+            continue;
+        if (burns_best(job))
             return job;
-    return NULL;
+        other = job;
+    }
+    return other;
 }
 
 // A job's share of its target's time, which is 0 if it is not to run. Named cases share equally.
