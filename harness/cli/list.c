@@ -8,6 +8,8 @@
 #include "runner/select/options.h"
 #include "runner/select/suite.h"
 
+#include <limits.h>
+
 static json_t *value_to_json(const vet_param *param, double value) {
     return param->kind == VET_CHOICE ? json_string(param->choices[(size_t)value])
                                      : vet_json_number(value);
@@ -159,7 +161,9 @@ static json_t *test_to_json(const vet_listed_test *listed) {
     for (const vet_backend *const *backend = vet_backends; *backend; backend++) {
         vet_api api = {.spec = (*backend)->spec, .es = (*backend)->es};
         vet_scoped char *clause = vet_test_clause(listed, &api);
-        if (!scope || scope[api.spec] == VET_DEFINED)
+        api.caps.can = (*backend)->dialect->fragment ? 0 : UINT_MAX; // the most that it can have
+        bool defined = !scope || scope[api.spec] == VET_DEFINED;
+        if (defined && vet_family_is_for(listed->family, &api))
             vet_json_set_text(json_object_get(json, "clauses"), (*backend)->name, clause);
     }
     return json;

@@ -27,12 +27,11 @@ typedef struct {
     VET_LIST(vet_planned_test *) jobs, failed;
 } share;
 
-static vet_planned_test plan_test(const vet_target *target, const vet_listed_test *listed,
-                                  const json_t *rules) {
-    vet_api api = vet_api_of(target, target->backend->spec, target->backend->es);
-    vet_planned_test test = {target, listed, vet_test_clause(listed, &api)};
+static vet_planned_test plan_test(const vet_target *target, const vet_api *api,
+                                  const vet_listed_test *listed, const json_t *rules) {
+    vet_planned_test test = {target, listed, vet_test_clause(listed, api)};
     vet_error why_not;
-    if (vet_test_applies(listed->family, listed->test, &api, &why_not))
+    if (vet_test_applies(listed->family, listed->test, api, &why_not))
         test.skip = vet_expectations_skip(rules, target->description, listed->name);
     else
         test.skip = vet_text_copy(why_not.text);
@@ -42,11 +41,15 @@ static vet_planned_test plan_test(const vet_target *target, const vet_listed_tes
 vet_conformance_tests vet_conformance_plan(const vet_selection *selection,
                                            const vet_catalogue *tests, const json_t *rules) {
     vet_conformance_tests planned = {0};
-    VET_EACH (target, selection->targets)
-        VET_EACH (listed, *tests)
-            if (!vet_selection_excludes(selection, listed->name) &&
-                !vet_selection_excludes(selection, listed->family->topic))
-                VET_APPEND(planned, plan_test(*target, listed, rules));
+    VET_EACH (target, selection->targets) {
+        vet_api api = vet_api_of(*target, (*target)->backend->spec, (*target)->backend->es);
+        VET_EACH (listed, *tests) {
+            bool excluded = vet_selection_excludes(selection, listed->name) ||
+                            vet_selection_excludes(selection, listed->family->topic);
+            if (!excluded && vet_family_is_for(listed->family, &api))
+                VET_APPEND(planned, plan_test(*target, &api, listed, rules));
+        }
+    }
     return planned;
 }
 

@@ -25,6 +25,10 @@ bool vet_catalogue_keep_quick(vet_catalogue *tests, vet_error *error);
 // `spec` and `es` are those of the target's backend.
 vet_api vet_api_of(const vet_target *target, vet_spec spec, bool es);
 
+// Whether a family's tests are among a target's at all. Those in another API's language are not,
+// and so they are not even skips.
+bool vet_family_is_for(const vet_family *family, const vet_api *api);
+
 // Fails as unavailable, naming what the target or its specification lacks.
 bool vet_test_applies(const vet_family *family, const vet_test *test, const vet_api *api,
                       vet_error *error);

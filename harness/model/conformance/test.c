@@ -24,9 +24,18 @@ static const char *section_of(const vet_family *family, const vet_test *test, co
     return clauses[api->spec];
 }
 
+bool vet_family_is_for(const vet_family *family, const vet_api *api) {
+    vet_error ignored;
+    if (family->language == VET_PORTABLE)
+        return true;
+    return family->clauses[api->spec] && vet_language_fits(family->language, &api->caps, &ignored);
+}
+
 bool vet_test_applies(const vet_family *family, const vet_test *test, const vet_api *api,
                       vet_error *error) {
     enum { MODERN_GL = 43, MODERN_ES = 32 };
+    if (!vet_family_is_for(family, api))
+        return vet_unavailable(error, "it is written in the language of another API");
     unsigned lacking = test->needs & ~api->caps.can;
     if (lacking)
         return vet_unavailable(error, "needs capability %s", vet_capability_name(lacking));

@@ -60,6 +60,7 @@ typedef struct {
     bool witness;   // it only shows that the kernel ran
     bool wide;      // two words, the low one first, or a double
     size_t output, word;
+    unsigned shift, bits; // a whole number may be only these bits of its word; 0 bits is all
 
     uint64_t least, most; // of a whole number
 
@@ -82,6 +83,7 @@ struct vet_family {
     const char *suffix;             // optional: ends each test's name
     vet_family *twin;               // optional: another family that gets each of its tests too
     const char *clauses[VET_SPECS]; // the section that its tests rest on
+    vet_language language;          // optional: its tests are only for targets that compile this
     bool thorough;                  // `conform --quick` leaves it out
     bool unconditional; // each test has a program of its own, in which its code is under no branch
 

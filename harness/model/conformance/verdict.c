@@ -7,9 +7,14 @@
 enum { CHUNK = 256 };
 static const double infinite_ulp = 1e300; // JSON has no infinity
 
+static uint32_t field_mask(const vet_allowed *allowed) {
+    return allowed->bits ? (1U << allowed->bits) - 1 : UINT32_MAX;
+}
+
 static uint64_t load_bits(const vet_answer *answer, const vet_allowed *allowed) {
     const uint32_t *words = (const uint32_t *)answer->outputs[allowed->output].data + allowed->word;
-    return words[0] | (allowed->wide ? (uint64_t)words[1] << 32 : 0);
+    uint32_t low = words[0] >> allowed->shift & field_mask(allowed);
+    return low | (allowed->wide ? (uint64_t)words[1] << 32 : 0);
 }
 
 typedef union {
@@ -170,7 +175,7 @@ static uint64_t bits_above(long double high, bool wide) {
 // The value that is nearest above the range, or else nearest below it.
 static uint64_t bits_past(const vet_allowed *allowed) {
     if (allowed->kind == VET_WHOLE_RANGE) {
-        uint64_t largest = allowed->wide ? UINT64_MAX : UINT32_MAX;
+        uint64_t largest = allowed->wide ? UINT64_MAX : field_mask(allowed);
         return allowed->most == largest ? allowed->least - 1 : allowed->most + 1;
     }
     if (isnan(allowed->exact))
@@ -190,7 +195,8 @@ bool vet_verdict_push_past_bound(const vet_trial *trial, vet_answer *answer, siz
         if (allowed.has_other && real_of(bits, allowed.wide) == allowed.other)
             continue;
         uint32_t *words = (uint32_t *)answer->outputs[allowed.output].data + allowed.word;
-        words[0] = (uint32_t)bits;
+        words[0] &= ~(field_mask(&allowed) << allowed.shift);
+        words[0] |= (uint32_t)bits << allowed.shift;
         if (allowed.wide)
             words[1] = (uint32_t)(bits >> 32);
         return true;
