@@ -5,6 +5,7 @@ sources += files(
   'codes/standards.c',
   'conformance/array.c',
   'conformance/atomic.c',
+  'conformance/bounds.c',
   'conformance/compiler.c',
   'conformance/control.c',
   'conformance/convert.c',

@@ -46,18 +46,18 @@ interval formula_smoothstep(bool wide, interval x, interval low, interval high) 
     return interval_hull(factored, expanded);
 }
 
-interval formula_dot(bool wide, const long double *u, const long double *v) {
-    interval terms[3];
-    for (int i = 0; i < 3; i++)
+interval formula_dot(bool wide, const long double *u, const long double *v, int count) {
+    interval terms[4];
+    for (int i = 0; i < count; i++)
         terms[i] = MULTIPLY(point(u[i]), point(v[i]));
-    return interval_sum(wide, terms, 3);
+    return interval_sum(wide, terms, count);
 }
 
-interval formula_distance(bool wide, const long double *u, const long double *v) {
-    interval terms[3];
-    for (int i = 0; i < 3; i++) {
+interval formula_distance(bool wide, const long double *u, const long double *v, int count) {
+    interval terms[4];
+    for (int i = 0; i < count; i++) {
         interval between = SUBTRACT(point(u[i]), point(v[i]));
         terms[i] = MULTIPLY(between, between);
     }
-    return SQRT(interval_sum(wide, terms, 3));
+    return SQRT(interval_sum(wide, terms, count));
 }

@@ -30,6 +30,6 @@ interval formula_hyperbolic(long double x, int sign);
 interval formula_square_plus(long double x, int square_sign, int offset);
 interval formula_mix(bool wide, interval from, interval to, interval weight);
 interval formula_smoothstep(bool wide, interval x, interval low, interval high);
-// Of vectors with three components.
-interval formula_dot(bool wide, const long double *u, const long double *v);
-interval formula_distance(bool wide, const long double *u, const long double *v);
+// Of vectors with `count` components, which is at most four.
+interval formula_dot(bool wide, const long double *u, const long double *v, int count);
+interval formula_distance(bool wide, const long double *u, const long double *v, int count);

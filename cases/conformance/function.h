@@ -1,4 +1,5 @@
-// The form of the tests of built-in functions. functions.c has the tests, and math.c runs them.
+// The form of the tests of built-in functions. functions.c has the tests, math.c runs them,
+// and bounds.c works out what they allow.
 //
 // A function's code sets `r` from the reals a, b and c, or from the vectors u and v. Its body has
 // the same names, states its formula with INHERITS, and returns the exact value.
@@ -6,7 +7,7 @@
 
 #include "interval.h"
 
-enum { MATH_INPUTS = 6 };
+enum { MATH_INPUTS = 6, MATH_EDGES = 32, MATH_ELEMENTS = 8192 };
 
 // A bound is a number of ULP from the exact value, or one of these.
 #define UNSTATED 0.0F     // nothing is recorded for this specification, so the test is skipped
@@ -33,6 +34,7 @@ enum {
     MODERATE = 1 << 2,    // its inputs are kept far from overflow
     ASCENDING = 1 << 3,   // b and c are the ends of a range
     WEIGHTED = 1 << 4,    // c lies between 0 and 1
+    MAY_FLUSH = 1 << 5,   // it may flush denormals on a target that keeps them otherwise
 };
 
 #define MATH_PARAMETERS                                                                            \
@@ -67,6 +69,36 @@ extern vet_family vet_math_tests, vet_math_f64_tests;
 // in doubles if `wide`.
 long double vet_math_reference(const math_function *function, const long double x[MATH_INPUTS],
                                bool wide, interval *formula);
+
+// Input number `input` of one of MATH_ELEMENTS elements, from random bits. The first elements have
+// every pair of MATH_EDGES edge values.
+double vet_math_input(bool wide, unsigned flags, size_t element, int input, uint64_t bits);
+
+// The bound as the target's profile and version state it.
+float vet_math_bound(const math_bounds *bounds, const vet_api *api, bool wide);
+
+// Shaders promise no more of doubles than of floats, so there a double may first become a float.
+bool vet_math_formula_is_wide(const vet_api *api, bool wide);
+
+// What a specification says of one call of a function.
+typedef struct {
+    const vet_api *api;
+    bool wide;
+    const long double *inputs;
+    int count;
+    unsigned flags;
+    float bound;
+    long double exact;
+    long double tolerance; // for the bound TOLERANCE
+    interval formula;      // for the bound FORMULA
+} math_claim;
+
+math_claim vet_math_claim(const math_function *function, const vet_api *api, bool wide,
+                          const long double x[MATH_INPUTS]);
+bool vet_math_keeps_denormals(const math_claim *claim);
+// Whether the specification says anything about the claim's inputs.
+bool vet_math_is_defined(const math_claim *claim);
+vet_allowed vet_math_allow(const math_claim *claim);
 
 // What the two families do with a function.
 void vet_math_plan(vet_trial *trial, vet_plan *plan);

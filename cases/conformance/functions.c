@@ -422,7 +422,7 @@ FUNCTION("dot", "r = dot(u, v);", .inputs = 6, .flags = MODERATE, .scaled_tolera
                     [VET_OPENCL] = {TOLERANCE, TOLERANCE, .embedded = NO_BOUND},
                     [VET_VULKAN] = BOTH(FORMULA),
                     [VET_GLSL] = BOTH(FORMULA)}) {
-    INHERITS(formula_dot(wide, u, v));
+    INHERITS(formula_dot(wide, u, v, 3));
     return dot(u, v);
 }
 
@@ -442,7 +442,7 @@ FUNCTION("length", "r = length(u);", .inputs = 3, .flags = MODERATE,
                     [VET_OPENCL] = {4.25F, 8.5F, .embedded = NO_BOUND},
                     [VET_VULKAN] = BOTH(FORMULA),
                     [VET_GLSL] = BOTH(FORMULA)}) {
-    INHERITS(SQRT(formula_dot(wide, u, u)));
+    INHERITS(SQRT(formula_dot(wide, u, u, 3)));
     return sqrtl(dot(u, u));
 }
 
@@ -452,7 +452,7 @@ FUNCTION("distance", "r = distance(u, v);", .inputs = 6, .flags = MODERATE,
                     [VET_OPENCL] = {8.5F, 11.5F, .embedded = NO_BOUND},
                     [VET_VULKAN] = BOTH(FORMULA),
                     [VET_GLSL] = BOTH(FORMULA)}) {
-    INHERITS(formula_distance(wide, u, v));
+    INHERITS(formula_distance(wide, u, v, 3));
     const long double between[3] = {u[0] - v[0], u[1] - v[1], u[2] - v[2]};
     return sqrtl(dot(between, between));
 }
@@ -463,7 +463,7 @@ FUNCTION("normalize", "r = normalize(u).y;", .inputs = 3, .flags = MODERATE,
                     [VET_OPENCL] = {5, 7.5F, .embedded = NO_BOUND},
                     [VET_VULKAN] = BOTH(FORMULA),
                     [VET_GLSL] = BOTH(FORMULA)}) {
-    INHERITS(interval_hull(MULTIPLY(B, interval_inversesqrt(wide, formula_dot(wide, u, u))),
-                           DIVIDE(B, SQRT(formula_dot(wide, u, u)))));
+    INHERITS(interval_hull(MULTIPLY(B, interval_inversesqrt(wide, formula_dot(wide, u, u, 3))),
+                           DIVIDE(B, SQRT(formula_dot(wide, u, u, 3)))));
     return u[1] / sqrtl(dot(u, u));
 }

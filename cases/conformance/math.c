@@ -1,16 +1,12 @@
-// Runs each built-in function over edge values, every exponent and everyday values, and turns its
-// bounds into the results that are allowed.
+// Runs each built-in function over edge values, every exponent and everyday values.
 #include "expression.h"
 #include "function.h"
 
 #include <float.h>
 
-enum { EDGES = 32, EDGE_ELEMENTS = EDGES * EDGES, SWEEP_ELEMENTS = 4096, ELEMENTS = 8192 };
+enum { EDGES = MATH_EDGES, EDGE_ELEMENTS = EDGES * EDGES, SWEEP_ELEMENTS = 4096 };
+enum { ELEMENTS = MATH_ELEMENTS };
 enum { EXHAUSTIVE_ELEMENTS = 1 << 24, EXHAUSTIVE_ROUNDS = 256 };
-
-// The reference is a long double, with 11 bits more than a double, and errs in its last two.
-// These cover that, in ULP of a double and of a float.
-static const long double double_slack_ulp = 0x1p-9L, float_slack_ulp = 0x1p-30L;
 
 static const math_function *function_of(const vet_trial *trial) {
     return (const math_function *)trial->test;
@@ -57,9 +53,9 @@ typedef struct {
     uint64_t choice;
 } draw;
 
-static double moderate_input(const math_function *function, int input, draw random) {
+static double moderate_input(unsigned flags, int input, draw random) {
     enum { LEAST_EXPONENT = -2, EXPONENTS = 8 };
-    if ((function->flags & WEIGHTED) && input == INPUT_C)
+    if ((flags & WEIGHTED) && input == INPUT_C)
         return fabs(random.unit);
     return ldexp(random.unit, LEAST_EXPONENT + (int)(random.choice % EXPONENTS));
 }
@@ -96,15 +92,14 @@ static double sweep_input(bool wide, size_t element, int input, draw random) {
     return copysign(ldexp(1 + fabs(random.unit), exponent), random.unit);
 }
 
-static double draw_input(const vet_trial *trial, size_t element, int input) {
-    uint64_t bits = vet_trial_random(trial, (uint64_t)input, element);
+double vet_math_input(bool wide, unsigned flags, size_t element, int input, uint64_t bits) {
     draw random = {.unit = (double)(int64_t)(bits | 1) * 0x1p-63, .choice = vet_mix(bits)};
-    if (function_of(trial)->flags & MODERATE)
-        return moderate_input(function_of(trial), input, random);
+    if (flags & MODERATE)
+        return moderate_input(flags, input, random);
     if (element < EDGE_ELEMENTS)
-        return edge_input(is_wide(trial), element, input, random);
+        return edge_input(wide, element, input, random);
     if (element < EDGE_ELEMENTS + SWEEP_ELEMENTS)
-        return sweep_input(is_wide(trial), element, input, random);
+        return sweep_input(wide, element, input, random);
     return everyday_input(random);
 }
 
@@ -125,8 +120,10 @@ static void inputs_of(const vet_trial *trial, size_t element, long double x[MATH
         return;
     }
     vet_type type = is_wide(trial) ? VET_DOUBLE : VET_FLOAT;
-    for (int i = 0; i < function->inputs; i++)
-        x[i] = vet_as(type, draw_input(trial, element, i));
+    for (int i = 0; i < function->inputs; i++) {
+        uint64_t bits = vet_trial_random(trial, (uint64_t)i, element);
+        x[i] = vet_as(type, vet_math_input(is_wide(trial), function->flags, element, i, bits));
+    }
     if ((function->flags & ASCENDING) && x[INPUT_B] > x[INPUT_C]) {
         long double larger = x[INPUT_B];
         x[INPUT_B] = x[INPUT_C];
@@ -188,136 +185,11 @@ void vet_math_plan(vet_trial *trial, vet_plan *plan) {
     vet_expression_plan(trial, plan, &form);
 }
 
-long double vet_math_reference(const math_function *function, const long double x[MATH_INPUTS],
-                               bool wide, interval *formula) {
-    long double exact =
-        function->body(x[INPUT_A], x[INPUT_B], x[INPUT_C], x, x + MATH_INPUTS / 2, wide, formula);
-    if (formula && (function->flags & NO_ROUNDING))
-        *formula = point(exact);
-    return exact;
-}
-
-// The bound as the target's profile and version state it.
-static float stated_bound(const math_function *function, const vet_api *api, bool wide) {
-    enum { NVRTC_12 = 120 };
-    const math_bounds *bounds = &function->bounds[api->spec];
-    if (wide)
-        return bounds->doubles;
-    bool embedded = api->spec == VET_OPENCL && api->es;
-    if (embedded && bounds->embedded != UNSTATED)
-        return bounds->embedded;
-    if (embedded && bounds->floats == ROUNDED && !(api->caps.can & VET_CAN_IEEE))
-        return FORMULA; // it may round toward zero
-    if (api->version < NVRTC_12 && bounds->nvrtc_11 != UNSTATED)
-        return bounds->nvrtc_11;
-    return bounds->floats;
-}
-
-// The same, with ULP counted from the exact value.
-static float bound_of(const vet_trial *trial) {
-    float bound = stated_bound(function_of(trial), &trial->api, is_wide(trial));
-    bool from_rounded = trial->api.spec == VET_CUDA && bound > ROUNDED;
-    return from_rounded ? bound + ROUNDED : bound;
-}
-
-// How far from the exact value a result may lie, for a bound that is not a formula.
-static long double distance_of(const vet_trial *trial, float bound, const long double *x,
-                               long double exact) {
-    const math_function *function = function_of(trial);
-    if (bound == CORRECT)
-        return 0;
-    if (bound == TOLERANCE) {
-        long double largest = 0;
-        for (int i = 0; i < function->inputs; i++)
-            largest = fmaxl(largest, fabsl(x[i]));
-        return function->tolerance + largest * largest * function->scaled_tolerance * FLT_EPSILON;
-    }
-    long double slack_ulp = is_wide(trial) ? double_slack_ulp : float_slack_ulp;
-    return (bound + slack_ulp) * vet_ulp(exact, is_wide(trial));
-}
-
-static bool fit_floats(const long double *x, int count) {
-    for (int i = 0; i < count; i++) {
-        bool normal = fabsl(x[i]) >= FLT_MIN && fabsl(x[i]) <= FLT_MAX;
-        if (x[i] != 0 && !normal)
-            return false;
-    }
-    return true;
-}
-
-static vet_allowed by_formula(const vet_trial *trial, const long double *x) {
-    const math_function *function = function_of(trial);
-    // Shaders promise no more of doubles than of floats, so a double may first become a float.
-    bool narrowed = is_wide(trial) && vet_api_has_shaders(&trial->api);
-    interval range = anything();
-    long double exact = vet_math_reference(function, x, is_wide(trial) && !narrowed, &range);
-    if (narrowed && !(function->flags & NO_ROUNDING) && !fit_floats(x, function->inputs))
-        range = anything();
-    // Vulkan allows as much on each side as the formula gives on either.
-    long double reach = magnitude((interval){range.low - exact, range.high - exact});
-    vet_allowed allowed = vet_allow_real(exact, exact - reach, exact + reach);
-    allowed.low = fminl(allowed.low, range.low);
-    allowed.high = fmaxl(allowed.high, range.high);
-    allowed.unbounded = isnan(reach);
-    return allowed;
-}
-
-static vet_allowed by_distance(const vet_trial *trial, long double exact, long double distance,
-                               bool denormals) {
-    long double largest = is_wide(trial) ? DBL_MAX : FLT_MAX;
-    long double least = is_wide(trial) ? DBL_MIN : FLT_MIN;
-    vet_allowed allowed = vet_allow_real(exact, exact - distance, exact + distance);
-    if (allowed.high > largest)
-        allowed.high = INFINITY;
-    if (allowed.low < -largest)
-        allowed.low = -INFINITY;
-    allowed.has_other = !denormals && allowed.low < least && allowed.high > -least;
-    allowed.unbounded =
-        !(trial->api.caps.can & VET_CAN_IEEE) && !(fabsl(exact) + distance <= largest);
-    return allowed;
-}
-
-// Whether the specification says anything about these inputs.
-static bool is_defined(const vet_trial *trial, const long double *x, bool denormals,
-                       bool specials) {
-    long double least = is_wide(trial) ? DBL_MIN : FLT_MIN;
-    for (int i = 0; i < function_of(trial)->inputs; i++) {
-        if (!specials && !isfinite(x[i]))
-            return false;
-        if (!denormals && x[i] != 0 && fabsl(x[i]) < least)
-            return false;
-    }
-    return true;
-}
-
 static vet_allowed allow_function(const vet_trial *trial, size_t element) {
-    const math_function *function = function_of(trial);
-    const vet_api *api = &trial->api;
-    bool wide = is_wide(trial);
-    float bound = bound_of(trial);
-    // A formula covers neither denormals, nor infinities and NaNs.
-    bool denormals = (api->caps.can & VET_CAN_DENORMALS) || (wide && api->spec == VET_OPENCL);
-    bool specials = (api->caps.can & VET_CAN_IEEE) && !(function->flags & FINITE_ONLY);
-    if (bound == FORMULA) {
-        denormals = false;
-        specials = false;
-    }
     long double x[MATH_INPUTS];
     inputs_of(trial, element, x);
-
-    vet_allowed allowed = {VET_REAL_RANGE, .unbounded = true};
-    if (!is_defined(trial, x, denormals, specials)) {
-        allowed.exact = NAN;
-    } else if (bound == FORMULA) {
-        allowed = by_formula(trial, x);
-    } else if (bound == NO_BOUND) {
-        allowed.exact = vet_math_reference(function, x, wide, NULL);
-    } else {
-        long double exact = vet_math_reference(function, x, wide, NULL);
-        allowed = by_distance(trial, exact, distance_of(trial, bound, x, exact), denormals);
-    }
-    allowed.wide = wide;
-    return allowed;
+    math_claim claim = vet_math_claim(function_of(trial), &trial->api, is_wide(trial), x);
+    return vet_math_allow(&claim);
 }
 
 vet_allowed vet_math_allowed(const vet_trial *trial, size_t element) {
@@ -343,7 +215,8 @@ bool vet_math_plainly_right(const vet_trial *trial, const vet_answer *answer, si
     int exponent = 0;
     double fraction = frexp(exact, &exponent);
     *ulp = isnormal(got) ? fabs(ldexp(got, -exponent) - fraction) * 0x1p24 : NAN;
-    *bounded = bound_of(trial) != NO_BOUND;
+    *bounded = vet_math_bound(&function_of(trial)->bounds[trial->api.spec], &trial->api, false) !=
+               NO_BOUND;
     return isnan(exact) ? isnan(got) : got == (float)exact;
 }
 
@@ -358,7 +231,7 @@ void vet_math_describe(const vet_trial *trial, size_t element, vet_text *text) {
 }
 
 static bool has_bound(const vet_test *test, const vet_api *api, bool wide, vet_error *error) {
-    float bound = stated_bound((const math_function *)test, api, wide);
+    float bound = vet_math_bound(&((const math_function *)test)->bounds[api->spec], api, wide);
     const char *type = wide ? "double" : "float";
     if (bound == UNSTATED)
         return vet_unavailable(error, "no bound is recorded for %s of a %s in this specification",
