@@ -24,6 +24,7 @@ sources += files(
   'conformance/limits.c',
   'conformance/math.c',
   'conformance/memory.c',
+  'conformance/ordering.c',
   'conformance/sampling.c',
   'conformance/subgroup.c',
   'conformance/timer.c',

@@ -9,7 +9,7 @@ SMALL = {"--size": "tiny", "--budget": "0", "--runs": "1", "--for": "0.1", "--me
          "--require-gpus": "0", "--width": "64", "--height": "64", "--device": "cpu"}
 # Of `conform`. What is left passes on the software drivers.
 SLOW_OR_FAILING = ["math/[!l]*", "math/log", "math/le*", *(f"{topic}/*" for topic in (
-    "float convert control memory group atomic compiler dispatch image timer".split()))]
+    "float convert control memory group atomic ordering compiler dispatch image timer".split()))]
 
 
 def shrunk(words, usage):

@@ -13,7 +13,7 @@ import pytest
 from driver import BACKENDS, PROGRAM, ROOT, compiler, load
 
 KNOWN = [f"--expect={path}" for path in sorted((ROOT / "results/expectations").glob("*.txt"))]
-TOPICS = ("math float integer convert control memory group atomic compiler dispatch image limits "
+TOPICS = ("math float integer convert control memory group atomic ordering compiler dispatch image limits "
           "timer")
 # The versions whose failures those files have. Another one may fail tests of its own accord.
 TRACED = {"llvmpipe": r"Mesa (22\.3|25\.0|26\.2)\.", "rusticl": r"(22\.3|25\.0)\.",

@@ -105,6 +105,11 @@ static bool describe(vet_target *target, vet_error *error) {
     target->caps.can |= VET_CAN_STORAGE8 | VET_CAN_STORAGE16;
     target->caps.can |= capability >= 53 ? VET_CAN_F16 : 0;
     target->caps.can |= capability >= 61 ? VET_CAN_INT8_DOT : 0;
+    target->caps.can |= vet_cuda_nearest_architecture(capability) >= 80 ? VET_CAN_BF16 : 0;
+    target->caps.can |= VET_CAN_I64_ATOMICS | VET_CAN_F32_ATOMICS;
+    if (capability >= 70) // PTX's memory model is for these
+        target->caps.can |=
+            VET_CAN_FENCES | VET_CAN_DEVICE_FENCES | VET_CAN_ACQUIRE_RELEASE | VET_CAN_SEQ_CST;
     target->caps.matrix_units = matrix_units(capability);
 
     vet_limits *limits = &target->caps.limits;

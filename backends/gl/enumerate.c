@@ -139,6 +139,11 @@ static bool describe(vet_target *target, const vet_context *context, EGLDeviceEX
         if (epoxy_has_gl_extension("GL_AMD_gpu_shader_half_float") ||
             epoxy_has_gl_extension("GL_NV_gpu_shader5"))
             caps->can |= VET_CAN_F16;
+        caps->can |= VET_CAN_FENCES | VET_CAN_DEVICE_FENCES;
+        if (!context->es && epoxy_has_gl_extension("GL_NV_shader_atomic_int64"))
+            caps->can |= VET_CAN_I64_ATOMICS;
+        if (!context->es && epoxy_has_gl_extension("GL_NV_shader_atomic_float"))
+            caps->can |= VET_CAN_F32_ATOMICS;
     }
     if (!context->es && epoxy_has_gl_extension("GL_ARB_gpu_shader_int64"))
         caps->can |= VET_CAN_I64;

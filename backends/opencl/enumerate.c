@@ -10,6 +10,9 @@ enum { MAX_PLATFORMS = 32, MAX_DEVICES = 64 };
 // Queries of extensions, which older headers lack.
 enum {
     DEVICE_MAX_NUM_SUB_GROUPS = 0x105c,
+    DEVICE_ATOMIC_MEMORY_CAPABILITIES = 0x1063,
+    DEVICE_ATOMIC_FENCE_CAPABILITIES = 0x1064,
+    DEVICE_SINGLE_FP_ATOMIC_CAPABILITIES_EXT = 0x4231,
     DEVICE_UUID_KHR = 0x106a,
     DEVICE_PCI_BUS_INFO_KHR = 0x410f,
     DEVICE_PCI_BUS_ID_NV = 0x4008,
@@ -146,6 +149,30 @@ static bool has_subgroups(cl_device_id device, const char *version, const char *
             (strverscmp(version, "3.0") >= 0 && query_uint(device, DEVICE_MAX_NUM_SUB_GROUPS) > 0));
 }
 
+// OpenCL 2 has all of the memory model, and OpenCL 3 states which parts.
+static unsigned memory_model(cl_device_id device, const char *version) {
+    enum { ORDER_ACQ_REL = 1 << 1, ORDER_SEQ_CST = 1 << 2, SCOPE_DEVICE = 1 << 5 };
+    if (strverscmp(version, "2.0") < 0)
+        return 0;
+    cl_ulong both = CL_ULONG_MAX;
+    if (strverscmp(version, "3.0") >= 0)
+        both = query_ulong(device, DEVICE_ATOMIC_MEMORY_CAPABILITIES) &
+               query_ulong(device, DEVICE_ATOMIC_FENCE_CAPABILITIES);
+    return VET_CAN_FENCES | (both & SCOPE_DEVICE ? VET_CAN_DEVICE_FENCES : 0) |
+           (both & ORDER_ACQ_REL ? VET_CAN_ACQUIRE_RELEASE : 0) |
+           (both & ORDER_SEQ_CST ? VET_CAN_SEQ_CST : 0);
+}
+
+static unsigned atomics(cl_device_id device, const char *extensions) {
+    enum { GLOBAL_FP_ATOMIC_ADD = 1 << 1 };
+    bool longs = vet_has_word(extensions, "cl_khr_int64_base_atomics") &&
+                 vet_has_word(extensions, "cl_khr_int64_extended_atomics");
+    bool floats =
+        vet_has_word(extensions, "cl_ext_float_atomics") &&
+        query_ulong(device, DEVICE_SINGLE_FP_ATOMIC_CAPABILITIES_EXT) & GLOBAL_FP_ATOMIC_ADD;
+    return (longs ? VET_CAN_I64_ATOMICS : 0) | (floats ? VET_CAN_F32_ATOMICS : 0);
+}
+
 static bool takes_spirv(cl_device_id device, const char *version) {
     enum { DEVICE_IL_VERSION = 0x105b };
     if (strverscmp(version, "2.1") < 0 || !vet_cl.clCreateProgramWithIL)
@@ -198,6 +225,7 @@ static bool describe(vet_target *target, const listed_device *listed, vet_error 
     target->caps.can |= has_subgroups(device, number, extensions) ? VET_CAN_SUBGROUPS : 0;
     if (vet_has_word(extensions, "cl_khr_integer_dot_product") && strverscmp(number, "3.0") >= 0)
         target->caps.can |= VET_CAN_INT8_DOT;
+    target->caps.can |= memory_model(device, number) | atomics(device, extensions);
     if (target->caps.gpu)
         set_address(target, device, extensions);
     free(extensions);

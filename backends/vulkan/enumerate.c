@@ -55,7 +55,7 @@ static bool has_subgroups(VkPhysicalDevice device) {
     return (vet_vulkan_subgroup_operations(device) & needed) == needed;
 }
 
-static unsigned narrow_types(VkPhysicalDevice device) {
+static unsigned optional_features(VkPhysicalDevice device) {
     vet_scoped vulkan_features features = vet_vulkan_features_of(device);
     unsigned can = 0;
     if (vet_vulkan_features_have(&features, SpvCapabilityFloat16))
@@ -66,6 +66,12 @@ static unsigned narrow_types(VkPhysicalDevice device) {
         can |= VET_CAN_STORAGE16;
     if (vet_vulkan_features_have(&features, SPIRV_DOT_PRODUCT))
         can |= VET_CAN_INT8_DOT;
+    if (vet_vulkan_features_have(&features, SpvCapabilityInt64Atomics))
+        can |= VET_CAN_I64_ATOMICS;
+    if (vet_vulkan_features_have(&features, SpvCapabilityAtomicFloat32AddEXT))
+        can |= VET_CAN_F32_ATOMICS;
+    if (vet_vulkan_features_have(&features, SpvCapabilityVulkanMemoryModel))
+        can |= VET_CAN_FENCES | VET_CAN_DEVICE_FENCES | VET_CAN_ACQUIRE_RELEASE;
     return can;
 }
 
@@ -137,7 +143,7 @@ static bool describe(vet_target *target, VkPhysicalDevice device, vet_error *why
     target->caps.gpu = properties.deviceType != VK_PHYSICAL_DEVICE_TYPE_CPU;
     target->caps.can = VET_CAN_GROUPS | (features.shaderFloat64 ? VET_CAN_F64 : 0) |
                        (timer_bits ? VET_CAN_TIME : 0) | (features.shaderInt64 ? VET_CAN_I64 : 0) |
-                       narrow_types(device);
+                       optional_features(device);
     target->caps.can |=
         VET_CAN_IMAGES | (has_subgroups(device) ? VET_CAN_SUBGROUPS : 0) |
         (filters(device, VET_R32F) && filters(device, VET_RGBA32F) ? VET_CAN_FILTER_F32 : 0);

@@ -28,6 +28,13 @@ bool vet_api_has_shaders(const vet_api *api) {
     return false;
 }
 
+const char *vet_api_newest_language(const vet_api *api) {
+    enum { OPENCL_3 = 30 };
+    if (api->spec != VET_OPENCL)
+        return NULL;
+    return api->version >= OPENCL_3 ? "-cl-std=CL3.0" : "-cl-std=CL2.0";
+}
+
 bool vet_trial_uses(const vet_trial *trial, const char *name) {
     return vet_kernel_text_has(trial->test->code, name);
 }

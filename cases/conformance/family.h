@@ -7,6 +7,9 @@
 // Whether its kernels are shaders, and not written in a language that derives from C or C++.
 bool vet_api_has_shaders(const vet_api *api);
 
+// The options that a kernel needs for more than OpenCL C 1.2 has; NULL for any other API.
+const char *vet_api_newest_language(const vet_api *api);
+
 // The `program` of a test that shares none.
 enum { VET_OWN_PROGRAM = -1 };
 

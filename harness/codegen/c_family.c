@@ -27,8 +27,9 @@ static void add_binding(argument_list *list, const vet_binding *binding) {
     vet_image_format image = vet_binding_image(plan, binding);
     char type[64];
     if (!image)
-        VET_SET(type, "VET_GLOBAL %s%s *VET_RESTRICT", binding->access & VET_WRITE ? "" : "const ",
-                vet_writer_memory_type(list->writer, vet_binding_type(plan, binding)));
+        VET_SET(type, "VET_GLOBAL %s%s *%s", binding->access & VET_WRITE ? "" : "const ",
+                vet_writer_memory_type(list->writer, vet_binding_type(plan, binding)),
+                binding->coherent ? "" : "VET_RESTRICT");
     else if (list->writer->dialect->has_image2d)
         VET_SET(type, "__%s_only image2d_t", binding->access == VET_READ ? "read" : "write");
     else

@@ -11,12 +11,11 @@ static void write_open(vet_writer *writer) {
 static void write_buffer(vet_writer *writer, size_t index, const char *access, vet_type type,
                          const char *name) {
     // Such words are stored by atomics, which read them too.
-    if (vet_writer_shares_words(writer, type) && !vet_same(access, "readonly "))
-        access = "coherent ";
-    vet_write(
-        writer,
-        "layout(std430, binding = %zu) restrict %sbuffer vet_block_%s { %s vet_buffer_%s[]; };\n",
-        index, access, name, vet_writer_memory_type(writer, type), name);
+    if (vet_writer_shares_words(writer, type) && !strstr(access, "readonly"))
+        access = "restrict coherent ";
+    vet_write(writer,
+              "layout(std430, binding = %zu) %sbuffer vet_block_%s { %s vet_buffer_%s[]; };\n",
+              index, access, name, vet_writer_memory_type(writer, type), name);
 }
 
 // OpenGL has few image units, so there the images that are not sampled are numbered apart.
@@ -47,7 +46,8 @@ void vet_write_glsl_values(vet_writer *writer) {
 }
 
 static void write_declarations(vet_writer *writer) {
-    static const char *const access[] = {[VET_READ] = "readonly ", "writeonly ", ""};
+    static const char *const access[] = {
+        [VET_READ] = "restrict readonly ", "restrict writeonly ", "restrict "};
     const vet_dispatch *dispatch = writer->dispatch;
     const vet_kernel *kernel = &dispatch->kernel;
     size_t bindings = vet_dispatch_binding_count(dispatch);
@@ -60,11 +60,11 @@ static void write_declarations(vet_writer *writer) {
         if (vet_binding_image(writer->plan, binding))
             write_image(writer, i, &image_units);
         else
-            write_buffer(writer, i, access[binding->access],
+            write_buffer(writer, i, binding->coherent ? "coherent " : access[binding->access],
                          writer->plan->buffers[binding->buffer].type, binding->name);
     }
     if (writer->prints)
-        write_buffer(writer, bindings, "", VET_UINT, "print");
+        write_buffer(writer, bindings, access[VET_UPDATE], VET_UINT, "print");
     vet_write_glsl_values(writer);
     for (size_t i = 0; i < VET_MAX_SHARED && kernel->shared[i].name; i++)
         vet_write(writer, "shared %s %s[%u];\n", vet_type_name(kernel->shared[i].type),

@@ -7,9 +7,11 @@
 
 // In the order of vet_capability's bits.
 static const char *const capability_names[] = {
-    "groups",    "f64",    "timer",       "cpp",       "f16",       "i64",          "ieee",
-    "denormals", "images", "filter-f32",  "subgroups", "opencl-c",  "cuda-cpp",     "glsl",
-    "glsl-es",   "spirv",  "strict-math", "storage8",  "storage16", "opencl-spirv", "int8-dot"};
+    "groups",    "f64",           "timer",           "cpp",        "f16",         "i64",
+    "ieee",      "denormals",     "images",          "filter-f32", "subgroups",   "opencl-c",
+    "cuda-cpp",  "glsl",          "glsl-es",         "spirv",      "strict-math", "storage8",
+    "storage16", "opencl-spirv",  "int8-dot",        "bf16",       "i64-atomics", "f32-atomics",
+    "fences",    "device-fences", "acquire-release", "seq-cst"};
 
 // clang-format off
 #define LIMIT(name, count) {#name, offsetof(vet_limits, name), count}

@@ -3,6 +3,7 @@
 // This is what the harness knows of them; cases/conformance/family.h has what they are made with.
 #pragma once
 
+#include "base/json.h"
 #include "base/text.h"
 #include "model/case/case.h"
 
@@ -102,6 +103,9 @@ struct vet_family {
 
     // Optional: the inputs that an element came from.
     void (*describe)(const vet_trial *trial, size_t element, vet_text *text);
+
+    // Optional: adds to a result's metrics what the outputs show besides right and wrong.
+    void (*measure)(const vet_trial *trial, const vet_answer *answer, json_t *metrics);
 
     // Optional: a judgement of something else than outputs, which fills `wrong` if it fails.
     bool (*judge)(const vet_trial *trial, const vet_stopwatch *stopwatch, vet_text *wrong,

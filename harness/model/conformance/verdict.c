@@ -159,6 +159,10 @@ void vet_verdict_add(vet_verdict *verdict, const vet_trial *trial, const vet_ans
     }
     if (found.wrong > 0 && !verdict->reason)
         verdict->reason = describe_wrong(trial, answer, found.first_wrong);
+    if (trial->family->measure) {
+        verdict->metrics = verdict->metrics ? verdict->metrics : json_object();
+        trial->family->measure(trial, answer, verdict->metrics);
+    }
     verdict->elements += elements;
     verdict->bounded += found.bounded;
     verdict->wrong += found.wrong;
@@ -208,6 +212,8 @@ void vet_verdict_to_json(const vet_verdict *verdict, json_t *check, json_t *metr
     vet_json_set_real(check, "elements", (double)verdict->elements);
     vet_json_set_real(check, "bounded", (double)verdict->bounded);
     vet_json_set_real(check, "wrong", (double)verdict->wrong);
+    if (verdict->metrics)
+        json_object_update(metrics, verdict->metrics);
     if (verdict->measured) {
         char rounded[32];
         VET_SET(rounded, "%.4g", fmin(verdict->worst_ulp, infinite_ulp));
@@ -219,5 +225,6 @@ void vet_verdict_to_json(const vet_verdict *verdict, json_t *check, json_t *metr
 void vet_verdict_clear(vet_verdict *verdict) {
     free(verdict->reason);
     free(verdict->worst_input);
+    json_decref(verdict->metrics);
     *verdict = (vet_verdict){0};
 }

@@ -11,6 +11,7 @@ typedef struct {
     bool measured;    // whether any error was
     double worst_ulp; // infinite if a finite result came out as infinity or NaN
     char *worst_input;
+    json_t *metrics; // the family's own, or NULL
 } vet_verdict;
 
 void vet_verdict_add(vet_verdict *verdict, const vet_trial *trial, const vet_answer *answer,

@@ -28,6 +28,15 @@ typedef enum {
     VET_CAN_STORAGE16 = 1 << 18,
     VET_CAN_OPENCL_SPIRV = 1 << 19, // standalone kernels in SPIR-V for OpenCL
     VET_CAN_INT8_DOT = 1 << 20,     // dot products of four bytes that are packed in a word
+    VET_CAN_BF16 = 1 << 21,         // arithmetic on bfloat16
+    // Atomics on buffers: all operations on 64-bit integers, and sums of floats.
+    VET_CAN_I64_ATOMICS = 1 << 22,
+    VET_CAN_F32_ATOMICS = 1 << 23,
+    // What the memory model has.
+    VET_CAN_FENCES = 1 << 24,          // that order accesses within a workgroup
+    VET_CAN_DEVICE_FENCES = 1 << 25,   // and between workgroups
+    VET_CAN_ACQUIRE_RELEASE = 1 << 26, // loads that acquire and stores that release
+    VET_CAN_SEQ_CST = 1 << 27,         // sequentially consistent fences
 } vet_capability;
 
 // The specifications that `conform` checks targets against. Each backend names its own.

@@ -67,6 +67,7 @@ typedef struct {
     uint32_t first, count; // a window on a buffer of one dimension; count 0 is the whole buffer
     vet_sampler sampler;   // for an image that is read: NAME_sample takes the place of NAME_at
     bool indirect; // its first three uints are the numbers of workgroups, in place of the region
+    bool coherent; // invocations communicate through it, so it is not `restrict`
 } vet_binding;
 
 // The last two are only for the arguments of a standalone kernel.

@@ -35,6 +35,27 @@ static void add_passes(vet_table *table, const json_t *results) {
                        ran);
 }
 
+// A line for each target whose ordering tests had twins that could show a reordering.
+static void add_reorderings(vet_table *table, const json_t *targets, const json_t *results) {
+    VET_JSON_EACH (target, targets) {
+        json_auto_t *own = vet_json_filter(results, "target", vet_json_text(target, "id"));
+        double reordered = 0;
+        double instances = 0;
+        VET_JSON_EACH (result, own) {
+            const json_t *metrics = json_object_get(result, "metrics");
+            if (!json_object_get(metrics, "twin_reordered"))
+                continue;
+            reordered += vet_json_real(metrics, "twin_reordered");
+            instances += vet_json_real(metrics, "twin_instances");
+        }
+        if (instances > 0)
+            vet_table_line(
+                table, VET_PLAIN,
+                "  ordering on %s: without fences, %.0f of %.0f instances were reordered",
+                vet_target_label(targets, target), reordered, instances);
+    }
+}
+
 static void print_device(const json_t *document, const json_t *device) {
     const char *id = vet_json_text(device, "id");
     json_auto_t *results = vet_json_filter(json_object_get(document, "results"), "device", id);
@@ -53,8 +74,17 @@ static void print_device(const json_t *document, const json_t *device) {
         json_array_append(vet_json_array_at(topics, topic), result);
     }
     vet_table_matrix(&table, "topic", targets, topics, add_passes);
+    add_reorderings(&table, targets, results);
     vet_table_line(&table, VET_PLAIN, "%s", "");
     vet_table_print(&table);
+}
+
+static void add_twin(vet_table *table, const json_t *metrics) {
+    const json_t *reordered = json_object_get(metrics, "twin_reordered");
+    const json_t *count = reordered ? reordered : json_object_get(metrics, "twin_interleaved");
+    vet_table_cell(table, VET_PLAIN, "twin: %.0f of %.0f %s", json_number_value(count),
+                   vet_json_real(metrics, "twin_instances"),
+                   reordered ? "reordered" : "interleaved");
 }
 
 // Few enough results are shown one by one, with their errors and the reasons for skips.
@@ -62,7 +92,8 @@ static void print_each(const json_t *results) {
     vet_table table = {"llll", 2};
     VET_JSON_EACH (result, results) {
         const json_t *check = json_object_get(result, "check");
-        const json_t *worst = json_object_get(json_object_get(result, "metrics"), "worst_ulp");
+        const json_t *metrics = json_object_get(result, "metrics");
+        const json_t *worst = json_object_get(metrics, "worst_ulp");
         vet_table_row(&table);
         vet_table_text(&table, vet_json_text(result, "name"));
         vet_table_text(&table, vet_json_text(result, "target"));
@@ -72,6 +103,8 @@ static void print_each(const json_t *results) {
             vet_table_cell(&table, VET_PLAIN, "%.3g ULP at %s%s", json_number_value(worst),
                            vet_json_text(check, "worst_input"),
                            vet_json_real(check, "bounded") == 0 ? "; no bound" : "");
+        else if (json_object_get(metrics, "twin_instances"))
+            add_twin(&table, metrics);
         else if (vet_json_is(result, "status", "skip"))
             vet_table_text(&table, vet_json_text(result, "reason"));
     }
