@@ -3,6 +3,7 @@
 // compilers' own functions of these names; the generated entry closes it.
 namespace vet {
 
+#define VET_CPP 1
 #define VET_GLOBAL
 #define VET_LOCAL
 #define VET_RESTRICT __restrict__
