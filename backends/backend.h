@@ -20,6 +20,7 @@ typedef struct {
     bool glsl;
 
     // Of the C family.
+    const char *epilogue;   // optional: a line that follows the entry
     bool loops_over_tile;   // the entry takes its arguments' addresses, and runs a whole tile
     bool in_namespace;      // the prelude opens a namespace, which the source closes
     bool needs_typedefs;    // a struct's name is not a type until a typedef makes it one

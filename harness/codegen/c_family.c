@@ -80,7 +80,7 @@ static void write_device_entry(vet_writer *writer) {
     write_arguments(writer, DECLARE);
     vet_write(writer, ") {\n");
     for (size_t i = 0; i < VET_MAX_SHARED && kernel->shared[i].name; i++)
-        vet_write(writer, "    VET_SHARED %s %s[%u];\n", vet_type_name(kernel->shared[i].type),
+        vet_write(writer, "    VET_SHARED(%s, %s, %u);\n", vet_type_name(kernel->shared[i].type),
                   kernel->shared[i].name, kernel->shared[i].count);
     vet_write_ids(writer);
     write_call(writer);
@@ -110,6 +110,8 @@ static void write_entry(vet_writer *writer) {
         write_host_entry(writer);
     else
         write_device_entry(writer);
+    if (writer->dialect->epilogue)
+        vet_write(writer, "%s\n", writer->dialect->epilogue);
     if (writer->dialect->in_namespace)
         vet_write(writer, "} // the prelude's namespace\n");
 }

@@ -14,7 +14,7 @@ typedef unsigned uint;
 
 #ifdef VET_CUDA
 #define VET_ENTRY extern "C" __global__ void __launch_bounds__(GROUP_X *GROUP_Y *GROUP_Z)
-#define VET_SHARED __shared__
+#define VET_SHARED(T, name, count) __shared__ T name[count]
 #define VET_LIBRARY(name) ::name
 #define UNROLL _Pragma("unroll")
 #define local_x int(threadIdx.x)

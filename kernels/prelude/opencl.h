@@ -1,7 +1,7 @@
 // Makes the kernel subset legal OpenCL C 1.2.
 #define VET_GLOBAL __global
 #define VET_LOCAL __local
-#define VET_SHARED __local
+#define VET_SHARED(T, name, count) __local T name[count]
 #define VET_RESTRICT
 #define VET_BODY static inline __attribute__((always_inline))
 #define VET_OVERLOAD static inline __attribute__((overloadable))
