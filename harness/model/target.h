@@ -32,6 +32,7 @@ typedef struct {
     char driver_name[256];
     char driver_version[256];
     char api_version[128];
+    char caveat[160]; // what a reader of its results must be told
 
     // By these the targets of one device find each other.
     char pci[16];       // "0000:01:00.0"
@@ -43,7 +44,7 @@ typedef struct {
     uint64_t memory_bytes;
     uint64_t cache_bytes;      // the last level
     double memory_bytes_per_s; // from the memory's clock and width
-    unsigned architecture;     // CUDA's compute capability, as 90
+    unsigned architecture;     // in the API's own numbering: 90 for sm_90, 0x90a for gfx90a
     unsigned compute_units;
     // The multiply-adds that a compute unit starts in a cycle, and the shared memory that it reads.
     unsigned f16_lanes, f32_lanes, f64_lanes, i32_lanes, shared_bytes_a_cycle;

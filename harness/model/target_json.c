@@ -63,15 +63,25 @@ static const vet_field device_fields[] = {
 };
 
 static const vet_field target_fields[] = {
-    VET_FIELD(vet_target, id),           VET_FIELD(vet_target, driver),
-    VET_FIELD(vet_target, driver_name),  VET_FIELD(vet_target, driver_version),
-    VET_FIELD(vet_target, api_version),  VET_FIELD(vet_target, index),
-    VET_FIELD(vet_target, model),        VET_FIELD(vet_target, pci),
-    VET_FIELD(vet_target, platform),     VET_FIELD(vet_target, uuid),
-    VET_FIELD(vet_target, vendor_id),    VET_FIELD(vet_target, integrated),
-    VET_FIELD(vet_target, memory_bytes), VET_FIELD(vet_target, cache_bytes),
-    VET_FIELD(vet_target, architecture), VET_FIELD(vet_target, compute_units),
-    VET_FIELD(vet_target, clock_hz),     {0},
+    VET_FIELD(vet_target, id),
+    VET_FIELD(vet_target, driver),
+    VET_FIELD(vet_target, driver_name),
+    VET_FIELD(vet_target, driver_version),
+    VET_FIELD(vet_target, api_version),
+    VET_FIELD(vet_target, index),
+    VET_FIELD(vet_target, model),
+    VET_FIELD(vet_target, pci),
+    VET_FIELD(vet_target, platform),
+    VET_FIELD(vet_target, uuid),
+    VET_FIELD(vet_target, vendor_id),
+    VET_FIELD(vet_target, integrated),
+    VET_FIELD(vet_target, memory_bytes),
+    VET_FIELD(vet_target, cache_bytes),
+    VET_FIELD(vet_target, architecture),
+    VET_FIELD(vet_target, compute_units),
+    VET_FIELD(vet_target, clock_hz),
+    VET_FIELD(vet_target, caveat),
+    {0},
 };
 
 json_t *vet_target_to_json(const vet_target *target, const char *backend) {

@@ -221,6 +221,10 @@ static void add_device(vet_text *out, const json_t *document, const json_t *devi
                  vet_json_text(target, "api_version"));
     }
     vet_html_table_end(out);
+    VET_JSON_EACH (target, targets)
+        if (json_object_get(target, "caveat"))
+            vet_html(out, "<p class=note>%s: %s</p>\n", vet_json_text(target, "id"),
+                     vet_json_text(target, "caveat"));
 }
 
 static void add_machine(vet_text *out, const vet_inputs_file *source) {

@@ -94,6 +94,10 @@ static void add_target(vet_table *table, const json_t *target) {
 }
 
 void vet_report_missing(const json_t *inventory) {
+    VET_JSON_EACH (target, json_object_get(inventory, "targets"))
+        if (json_object_get(target, "caveat"))
+            vet_print_wrapped(0, 2, "%s: %s", vet_json_text(target, "id"),
+                              vet_json_text(target, "caveat"));
     VET_JSON_EACH (missing, json_object_get(inventory, "missing")) {
         const char *backend = vet_json_text(missing, "backend");
         if (!json_object_get(missing, "status")) {

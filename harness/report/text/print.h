@@ -6,7 +6,7 @@
 
 // devices.c
 void vet_report_devices(const json_t *inventory);
-// A line for each backend that has no target and each driver that failed.
+// A line for each caveat of a target, each backend that has no target and each driver that failed.
 void vet_report_missing(const json_t *inventory);
 
 // results.c
@@ -18,7 +18,7 @@ void vet_report_result(const json_t *result);
 // The unexpected results, and the count of each status.
 void vet_report_closing(const json_t *document, bool with_skips);
 vet_tone vet_status_tone(const char *status);
-// The backend of a target or a result, with the driver where its device has two for that backend.
+// The backend of a target or a result, with the driver if it has a caveat or its device has two.
 const char *vet_target_label(const json_t *targets, const json_t *target);
 
 // matrix.c

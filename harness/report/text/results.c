@@ -34,7 +34,9 @@ const char *vet_target_label(const json_t *targets, const json_t *target) {
     json_auto_t *alike = vet_json_filter(of_device, "backend", vet_json_text(target, "backend"));
     const char *id = vet_json_text(target, json_object_get(target, "id") ? "id" : "target");
     const char *slash = strchr(id, '/');
-    return json_array_size(alike) > 1 && slash ? slash + 1 : vet_json_text(target, "backend");
+    bool names_driver =
+        json_array_size(alike) > 1 || json_object_get(json_array_get(alike, 0), "caveat");
+    return names_driver && slash ? slash + 1 : vet_json_text(target, "backend");
 }
 
 static double share_of_limit(const json_t *result) {
