@@ -70,6 +70,18 @@ TEST("signed-counter-steps-past-zero",
     return IS(a);
 }
 
+// The counter goes on to 0xf99bf694, 0x7337ed28, 0xecd3e3bc and 0x666fda50. The break ends the loop
+// on a driver that drops its test.
+TEST("wrapping-counter-keeps-test",
+     "uint n = 0x80000000u;\n"
+     "while (n >= 0x7337ed27u) {\n"
+     "    n += 0x799bf694u;\n"
+     "    if (++r > a % 8u)\n"
+     "        break;\n"
+     "}") {
+    return IS(VET_MIN(a % 8 + 1, 4));
+}
+
 TEST("do-counts-down-once",
      "uint n = 1u;\n"
      "do {\n"
@@ -169,6 +181,44 @@ TEST("index-from-unrolled-counter",
      "y_at(g) = sum;",
      .test.clauses = index_clauses) {
     y[g] = x[1] + x[32];
+}
+
+TEST("return-in-default-only-switch",
+     "switch (0) {\n"
+     "default:\n"
+     "    y_at(g) = v;\n"
+     "    return;\n"
+     "}\n"
+     "y_at(g) = ~v;",
+     .test.clauses = jump_clauses) {
+    y[g] = v;
+}
+
+TEST("continue-in-default-only-switch",
+     "do {\n"
+     "    switch (0) {\n"
+     "    default:\n"
+     "        continue;\n"
+     "    }\n"
+     "    y_at(g) = 0u;\n"
+     "    return;\n"
+     "} while (false);\n"
+     "y_at(g) = v;",
+     .test.clauses = jump_clauses) {
+    y[g] = v;
+}
+
+TEST("atomic-at-late-constant-index",
+     "uint index = 1u, step = 1u;\n"
+     "do {\n"
+     "    step += 0u;\n"
+     "} while (false);\n"
+     "index += step;\n"
+     "atomicAdd(y_at(1), 1u);\n"
+     "atomicAdd(y_at(int(index & 3u)), 1u);",
+     .test.clauses = index_clauses) {
+    y[1]++;
+    y[2]++;
 }
 
 TEST("own-word-read-before-store",
