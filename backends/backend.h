@@ -28,12 +28,17 @@ typedef struct {
     bool has_image2d;       // an image is an image2d_t, and not one of the prelude's types
 
     // Of GLSL.
-    const char *version;  // optional: the opening lines, in place of an OpenGL `#version`
-    bool es;              // GLSL ES
-    bool fragment;        // fragment shaders, and not compute shaders
-    bool push_constants;  // they hold the kernel's arguments, in place of uniforms
-    bool has_image_units; // storage images are numbered apart from the other bindings
+    const char *version;    // optional: the opening lines, in place of an OpenGL `#version`
+    bool es;                // GLSL ES
+    bool fragment;          // fragment shaders, and not compute shaders
+    bool push_constants;    // they hold the kernel's arguments, in place of uniforms
+    bool has_image_units;   // storage images are numbered apart from the other bindings
+    bool plain_buffers;     // every buffer is declared as one that is read and written
+    bool separate_samplers; // an image's sampler has a binding of its own
 } vet_dialect;
+
+// With separate samplers, that of binding N has this number plus N.
+enum { VET_FIRST_SAMPLER_BINDING = VET_MAX_BINDINGS + 1 };
 
 // An environment variable that a worker is started with.
 typedef struct {

@@ -13,15 +13,35 @@ static void write_buffer(vet_writer *writer, size_t index, const char *access, v
     // Such words are stored by atomics, which read them too.
     if (vet_writer_shares_words(writer, type) && !strstr(access, "readonly"))
         access = "restrict coherent ";
+    if (writer->dialect->plain_buffers)
+        access = strstr(access, "coherent") ? "coherent " : "";
     vet_write(writer,
               "layout(std430, binding = %zu) %sbuffer vet_block_%s { %s vet_buffer_%s[]; };\n",
               index, access, name, vet_writer_memory_type(writer, type), name);
 }
 
+static void write_texture_and_sampler(vet_writer *writer, size_t index, const char *name) {
+    vet_write(writer, "layout(binding = %zu) uniform texture2D vet_texture_%s;\n", index, name);
+    vet_write(writer, "layout(binding = %zu) uniform sampler vet_sampler_%s;\n",
+              VET_FIRST_SAMPLER_BINDING + index, name);
+    vet_write(writer, "#define vet_buffer_%s sampler2D(vet_texture_%s, vet_sampler_%s)\n", name,
+              name, name);
+}
+
+static void write_texture_and_sampler(vet_writer *writer, size_t index, const char *name) {
+    vet_write(writer, "layout(binding = %zu) uniform texture2D vet_texture_%s;\n", index, name);
+    vet_write(writer, "layout(binding = %zu) uniform sampler vet_sampler_%s;\n",
+              VET_FIRST_SAMPLER_BINDING + index, name);
+    vet_write(writer, "#define vet_buffer_%s sampler2D(vet_texture_%s, vet_sampler_%s)\n", name,
+              name, name);
+}
+
 // OpenGL has few image units, so there the images that are not sampled are numbered apart.
 static void write_image(vet_writer *writer, size_t index, size_t *image_units) {
     const vet_binding *binding = &writer->dispatch->buffers[index];
-    if (binding->sampler.filter)
+    if (binding->sampler.filter && writer->dialect->separate_samplers)
+        write_texture_and_sampler(writer, index, binding->name);
+    else if (binding->sampler.filter)
         vet_write(writer, "layout(binding = %zu) uniform highp sampler2D vet_buffer_%s;\n", index,
                   binding->name);
     else
