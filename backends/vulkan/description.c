@@ -1,6 +1,7 @@
 // What the rest of gpuvet knows of the vulkan backend, whether or not it is built.
 #include "backend.h"
 #include "config.h"
+#include "loader.h"
 
 #if VET_HAVE_VULKAN
 #include "api.h"
@@ -15,7 +16,7 @@ static const vet_dialect dialect = {
     .push_constants = true,
 };
 
-static const vet_variable cache_variables[] = {
+const vet_variable vet_vulkan_cache_variables[] = {
     {"MESA_SHADER_CACHE_DISABLE", "true"},
     {"__GL_SHADER_DISK_CACHE", "0"},
     {0},
@@ -33,11 +34,7 @@ static const vet_remedy remedies[] = {{"libvulkan", "install libvulkan1"}, {0}};
 static const vet_vendor_packages vendor_packages[] = {VET_NVIDIA_PACKAGES, {0}};
 
 static const vet_drivers drivers = {
-    .manifests.suffix = ".json",
-    .manifests.usual_folders = "/etc/xdg/vulkan/icd.d:/etc/vulkan/icd.d:"
-                               "/usr/local/share/vulkan/icd.d:/usr/share/vulkan/icd.d",
-    // Older loaders read only the second.
-    .manifests.file_variables = {"VK_DRIVER_FILES", "VK_ICD_FILENAMES"},
+    .manifests = VET_VULKAN_MANIFESTS,
     .known = known,
     .remedies = remedies,
     .vendor_packages = vendor_packages,
@@ -50,11 +47,8 @@ const vet_backend vet_backend_vulkan = {
     .dialect = &dialect,
     .spec = VET_VULKAN,
     .colour = 0xd55e00,
-    .cache_variables = cache_variables,
-    .steering_variables = VET_MESA_VARIABLES
-    "GPUVET_GLSLANG VK_DRIVER_FILES VK_ADD_DRIVER_FILES VK_ICD_FILENAMES "
-    "VK_INSTANCE_LAYERS VK_LOADER_* VK_LAYER_* RADV_* ANV_* NVK_* LVP_* TU_DEBUG "
-    "AMD_VULKAN_ICD __NV_PRIME_*",
+    .cache_variables = vet_vulkan_cache_variables,
+    .steering_variables = VET_VULKAN_VARIABLES " GPUVET_GLSLANG",
     .drivers = &drivers,
     .intermediate = {.name = "spirv", .extension = "spv", .binary = true},
 #if VET_HAVE_VULKAN
