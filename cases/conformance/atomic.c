@@ -19,6 +19,7 @@ vet_family vet_atomic_tests = {
             [VET_OPENCL] = "Atomic Functions",
             [VET_VULKAN] = "GLSL 4.60: Atomic Memory Functions",
             [VET_GLSL] = "Atomic Memory Functions",
+            [VET_WGSL] = "Atomic Built-in Functions",
         },
     .plan = vet_group_plan,
     .allowed = vet_array_allowed,

@@ -124,12 +124,18 @@ vet_allowed vet_math_allow(const math_claim *claim) {
 math_claim vet_math_claim(const math_function *function, const vet_api *api, bool wide,
                           const long double x[MATH_INPUTS]) {
     math_claim claim = {api, wide, x, function->inputs, function->flags, .formula = anything()};
-    claim.bound = vet_math_bound(&function->bounds[api->spec], api, wide);
+    const math_bounds *bounds = &function->bounds[api->spec];
+    claim.bound = vet_math_bound(bounds, api, wide);
     if (claim.bound == FORMULA)
         claim.exact =
             vet_math_reference(function, x, vet_math_formula_is_wide(api, wide), &claim.formula);
     else
         claim.exact = vet_math_reference(function, x, wide, NULL);
+    if (bounds->or_absolute > 0)
+        claim.formula = interval_hull(
+            claim.formula, interval_within(wide, point(claim.exact), 0, bounds->or_absolute));
+    if (bounds->first_nonzero && x[0] == 0)
+        claim.formula = anything();
     long double largest = 0;
     for (int i = 0; claim.bound == TOLERANCE && i < function->inputs; i++)
         largest = fmaxl(largest, fabsl(x[i]));

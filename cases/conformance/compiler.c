@@ -3,27 +3,28 @@
 #include "array.h"
 #include "word.h"
 
-#define CLAUSES(c_section, cpp_section, glsl_section)                                              \
+#define CLAUSES(c_section, cpp_section, glsl_section, wgsl_section)                                \
     {                                                                                              \
         [VET_CPP] = cpp_section, [VET_CUDA] = ("C++17: " cpp_section),                             \
         [VET_OPENCL] = ("C99: " c_section), [VET_VULKAN] = ("GLSL 4.60: " glsl_section),           \
-        [VET_GLSL] = glsl_section,                                                                 \
+        [VET_GLSL] = glsl_section, [VET_WGSL] = wgsl_section,                                      \
     }
 
 static const char *const jump_clauses[VET_SPECS] =
-    CLAUSES("Jump statements", "[stmt.jump]", "Jumps");
+    CLAUSES("Jump statements", "[stmt.jump]", "Jumps", "Control Flow");
 
 static const char *const call_clauses[VET_SPECS] =
-    CLAUSES("Function calls", "[expr.call]", "Function Calling Conventions");
+    CLAUSES("Function calls", "[expr.call]", "Function Calling Conventions", "Function Calls");
 
 static const char *const index_clauses[VET_SPECS] =
-    CLAUSES("Array subscripting", "[expr.sub]", "Structure and Array Operations");
+    CLAUSES("Array subscripting", "[expr.sub]", "Structure and Array Operations",
+            "Array Access Expression");
 
 vet_family vet_compiler_tests = {
     .topic = "compiler",
     .unconditional = true,
     WORD_FAMILY,
-    .clauses = CLAUSES("Iteration statements", "[stmt.iter]", "Iteration"),
+    .clauses = CLAUSES("Iteration statements", "[stmt.iter]", "Iteration", "Loop Statement"),
 };
 
 #define TEST(...) WORD_TEST(vet_compiler_tests, __VA_ARGS__)
@@ -164,6 +165,7 @@ vet_family vet_compiler_group_tests = {
             [VET_OPENCL] = "Synchronization Functions",
             [VET_VULKAN] = "GLSL 4.60: Shader Invocation Control Functions",
             [VET_GLSL] = "Shader Invocation Control Functions",
+            [VET_WGSL] = "Synchronization Built-in Functions",
         },
     .plan = vet_group_plan,
     .allowed = vet_array_allowed,

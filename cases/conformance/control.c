@@ -48,6 +48,7 @@ vet_family vet_control_tests = {
             [VET_OPENCL] = "C99: Statements and blocks",
             [VET_VULKAN] = "GLSL 4.60: Statements and Structure",
             [VET_GLSL] = "Statements and Structure",
+            [VET_WGSL] = "Control Flow",
         },
 };
 

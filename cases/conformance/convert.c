@@ -51,7 +51,7 @@ static vet_allowed packed(const vet_trial *trial, long double x, long double low
 
 // A division, which may be a multiplication by the reciprocal.
 static vet_allowed unpacked(const vet_trial *trial, long double number, long double scale) {
-    const long double division_ulps = 2.5L;
+    long double division_ulps = trial->api.spec == VET_WGSL ? 3 : 2.5L;
     long double x = fmaxl(number / scale, -1);
     long double reach = division_ulps * field_ulp(trial, scale) * vet_ulp(x, false);
     return vet_allow_real(x, x - reach, x + reach);
@@ -63,6 +63,7 @@ static const char *const on_packing[VET_SPECS] = {
     [VET_OPENCL] = "Vector Data Load and Store Functions",
     [VET_VULKAN] = "GLSL 4.60: Floating-Point Pack and Unpack Functions",
     [VET_GLSL] = "Floating-Point Pack and Unpack Functions",
+    [VET_WGSL] = "Data Packing Built-in Functions; Data Unpacking Built-in Functions",
 };
 
 vet_family vet_convert_tests = {
@@ -75,6 +76,7 @@ vet_family vet_convert_tests = {
             [VET_OPENCL] = "Conversions and Type Casting",
             [VET_VULKAN] = "GLSL 4.60: Conversion and Scalar Constructors",
             [VET_GLSL] = "Conversion and Scalar Constructors",
+            [VET_WGSL] = "Floating Point Conversion",
         },
 };
 

@@ -10,6 +10,7 @@ vet_family vet_dispatch_tests = {
             [VET_OPENCL] = "Work-Item Functions",
             [VET_VULKAN] = "Dispatching Commands",
             [VET_GLSL] = "OpenGL 4.6: Compute Shaders; Rasterization",
+            [VET_WGSL] = "Compute Shaders and Workgroups",
         },
     .plan = vet_program_plan,
     .allowed = vet_array_allowed,

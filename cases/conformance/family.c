@@ -19,6 +19,7 @@ void vet_family_add(vet_family *family, const vet_test *test) {
 bool vet_api_has_shaders(const vet_api *api) {
     switch (api->spec) {
     case VET_VULKAN:
+    case VET_WGSL:
     case VET_GLSL: return true;
     case VET_CPP:
     case VET_CUDA:

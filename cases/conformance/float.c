@@ -12,6 +12,7 @@ vet_family vet_float_tests = {
             [VET_OPENCL] = "OpenCL Numerical Compliance",
             [VET_VULKAN] = "Precision and Operation of SPIR-V Instructions",
             [VET_GLSL] = "Range and Precision",
+            [VET_WGSL] = "Floating Point Evaluation",
         },
     .applies = vet_float_applies,
     .plan = vet_float_plan,
@@ -265,7 +266,7 @@ static const char *const on_precise[VET_SPECS] = {
 };
 
 // The functions that these call are in kernels/conformance/precise.kernel.
-#define PRECISE .test.scope = in_gpu_apis, .test.modern = true, .test.clauses = on_precise
+#define PRECISE .test.scope = in_gpu_apis_but_wgsl, .test.modern = true, .test.clauses = on_precise
 
 TEST("precise-multiply-add", "r = precise_multiply_add(a, b, c);", .inputs = cancelling, PRECISE) {
     return after_rounding(trial, a * b, c);

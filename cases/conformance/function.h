@@ -21,8 +21,10 @@ enum { MATH_INPUTS = 6, MATH_EDGES = 32, MATH_ELEMENTS = 8192 };
 // What one specification promises. CUDA counts its ULP from the correctly rounded value.
 typedef struct {
     float floats, doubles;
-    float embedded; // for floats in OpenCL's embedded profile, where that differs
-    float nvrtc_11; // for floats before CUDA 12, where that differs
+    float embedded;     // for floats in OpenCL's embedded profile, where that differs
+    float nvrtc_11;     // for floats before CUDA 12, where that differs
+    float or_absolute;  // an error that is allowed where it is more than the formula's
+    bool first_nonzero; // the formula holds only where the first input is not zero
 } math_bounds;
 
 #define BOTH(bound)                                                                                \

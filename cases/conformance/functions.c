@@ -2,7 +2,8 @@
 //
 // OpenCL's bounds are those of "Relative Error as ULPs" for the full profile, CUDA's those of the
 // guide's "Mathematical Functions", and the formulas those of Vulkan's "Precision of Individual
-// Operations", which GLSL's "Range and Precision" shares where it has any.
+// Operations", which GLSL's "Range and Precision" shares where it has any. WGSL's "Floating Point
+// Accuracy" has the same formulas, but for what a row adds.
 #include "formulas.h"
 #include "function.h"
 
@@ -14,6 +15,7 @@
         [VET_CUDA] = "Mathematical Functions",                                                     \
         [VET_OPENCL] = "Relative Error as ULPs",                                                   \
         [VET_VULKAN] = "Precision of Individual Operations",                                       \
+        [VET_WGSL] = "Floating Point Accuracy",                                                    \
         [VET_GLSL] = "Range and Precision",                                                        \
     }
 
@@ -30,7 +32,7 @@ vet_family vet_math_tests = {MATH_FAMILY, .twin = &vet_math_f64_tests,
 #define ARITHMETIC                                                                                 \
     {                                                                                              \
         [VET_CPP] = BOTH(ROUNDED), [VET_CUDA] = BOTH(ROUNDED), [VET_OPENCL] = BOTH(ROUNDED),       \
-        [VET_VULKAN] = BOTH(FORMULA), [VET_GLSL] = BOTH(FORMULA),                                  \
+        [VET_VULKAN] = BOTH(FORMULA), [VET_GLSL] = BOTH(FORMULA), [VET_WGSL] = {FORMULA},          \
     }
 
 // OpenCL lets a division of floats err.
@@ -38,14 +40,14 @@ vet_family vet_math_tests = {MATH_FAMILY, .twin = &vet_math_f64_tests,
     {                                                                                              \
         [VET_CPP] = BOTH(ROUNDED), [VET_CUDA] = BOTH(ROUNDED),                                     \
         [VET_OPENCL] = {2.5F, ROUNDED, .embedded = 3}, [VET_VULKAN] = BOTH(FORMULA),               \
-        [VET_GLSL] = BOTH(FORMULA),                                                                \
+        [VET_GLSL] = BOTH(FORMULA), [VET_WGSL] = {FORMULA},                                        \
     }
 
 // For a function whose value is always a number of its type.
 #define EXACT                                                                                      \
     {                                                                                              \
         [VET_CPP] = BOTH(CORRECT), [VET_CUDA] = BOTH(CORRECT), [VET_OPENCL] = BOTH(CORRECT),       \
-        [VET_VULKAN] = BOTH(FORMULA), [VET_GLSL] = BOTH(FORMULA),                                  \
+        [VET_VULKAN] = BOTH(FORMULA), [VET_GLSL] = BOTH(FORMULA), [VET_WGSL] = {FORMULA},          \
     }
 
 FUNCTION("add", "r = a + b;", .inputs = 2, .bounds = ARITHMETIC) {
@@ -87,7 +89,8 @@ FUNCTION("sqrt", "r = sqrt(a);", .inputs = 1, .quick = sqrt,
                     [VET_CUDA] = BOTH(ROUNDED),
                     [VET_OPENCL] = {3, ROUNDED, .embedded = 4},
                     [VET_VULKAN] = BOTH(FORMULA),
-                    [VET_GLSL] = BOTH(FORMULA)}) {
+                    [VET_GLSL] = BOTH(FORMULA),
+                    [VET_WGSL] = {FORMULA}}) {
     INHERITS(SQRT(A));
     return sqrtl(a);
 }
@@ -101,7 +104,8 @@ FUNCTION("inversesqrt", "r = inversesqrt(a);", .inputs = 1, .quick = inverse_roo
                     [VET_CUDA] = {2, 1},
                     [VET_OPENCL] = {2, 2, .embedded = 4},
                     [VET_VULKAN] = BOTH(FORMULA),
-                    [VET_GLSL] = BOTH(FORMULA)}) {
+                    [VET_GLSL] = BOTH(FORMULA),
+                    [VET_WGSL] = {FORMULA}}) {
     INHERITS(interval_inversesqrt(wide, A));
     return 1 / sqrtl(a);
 }
@@ -113,7 +117,8 @@ FUNCTION("fast-reciprocal", "r = fast_reciprocal(a);", .inputs = 1, .quick = inv
                     [VET_CUDA] = BOTH(FORMULA),
                     [VET_OPENCL] = {FORMULA, FORMULA, .embedded = 3},
                     [VET_VULKAN] = BOTH(FORMULA),
-                    [VET_GLSL] = BOTH(FORMULA)}) {
+                    [VET_GLSL] = BOTH(FORMULA),
+                    [VET_WGSL] = {FORMULA}}) {
     INHERITS(DIVIDE(ONE, A));
     return 1 / a;
 }
@@ -123,7 +128,8 @@ FUNCTION("fast-sqrt", "r = fast_sqrt(a);", .inputs = 1, .quick = sqrt,
                     [VET_CUDA] = BOTH(FORMULA),
                     [VET_OPENCL] = {FORMULA, FORMULA, .embedded = 4},
                     [VET_VULKAN] = BOTH(FORMULA),
-                    [VET_GLSL] = BOTH(FORMULA)}) {
+                    [VET_GLSL] = BOTH(FORMULA),
+                    [VET_WGSL] = {FORMULA}}) {
     INHERITS(SQRT(A));
     return sqrtl(a);
 }
@@ -133,7 +139,8 @@ FUNCTION("exp", "r = exp(a);", .inputs = 1, .quick = exp,
                     [VET_CUDA] = {2, 1},
                     [VET_OPENCL] = {3, 3, .embedded = 4},
                     [VET_VULKAN] = {FORMULA, NOT_IN_GLSL},
-                    [VET_GLSL] = {FORMULA, NOT_IN_GLSL}}) {
+                    [VET_GLSL] = {FORMULA, NOT_IN_GLSL},
+                    [VET_WGSL] = {FORMULA}}) {
     INHERITS(interval_exp(A, expl));
     return expl(a);
 }
@@ -143,7 +150,8 @@ FUNCTION("exp2", "r = exp2(a);", .inputs = 1, .quick = exp2,
                     [VET_CUDA] = {2, 1},
                     [VET_OPENCL] = {3, 3, .embedded = 4},
                     [VET_VULKAN] = {FORMULA, NOT_IN_GLSL},
-                    [VET_GLSL] = {FORMULA, NOT_IN_GLSL}}) {
+                    [VET_GLSL] = {FORMULA, NOT_IN_GLSL},
+                    [VET_WGSL] = {FORMULA}}) {
     INHERITS(interval_exp(A, exp2l));
     return exp2l(a);
 }
@@ -153,7 +161,8 @@ FUNCTION("log", "r = log(a);", .inputs = 1, .quick = log,
                     [VET_CUDA] = BOTH(1),
                     [VET_OPENCL] = {3, 3, .embedded = 4},
                     [VET_VULKAN] = {FORMULA, NOT_IN_GLSL},
-                    [VET_GLSL] = {FORMULA, NOT_IN_GLSL}}) {
+                    [VET_GLSL] = {FORMULA, NOT_IN_GLSL},
+                    [VET_WGSL] = {FORMULA}}) {
     INHERITS(interval_log(A, logl));
     return logl(a);
 }
@@ -163,7 +172,8 @@ FUNCTION("log2", "r = log2(a);", .inputs = 1, .quick = log2,
                     [VET_CUDA] = BOTH(1),
                     [VET_OPENCL] = {3, 3, .embedded = 4},
                     [VET_VULKAN] = {FORMULA, NOT_IN_GLSL},
-                    [VET_GLSL] = {FORMULA, NOT_IN_GLSL}}) {
+                    [VET_GLSL] = {FORMULA, NOT_IN_GLSL},
+                    [VET_WGSL] = {FORMULA}}) {
     INHERITS(interval_log(A, log2l));
     return log2l(a);
 }
@@ -173,7 +183,8 @@ FUNCTION("pow", "r = pow(a, b);", .inputs = 2,
                     [VET_CUDA] = {4, 2, .nvrtc_11 = 9},
                     [VET_OPENCL] = BOTH(16),
                     [VET_VULKAN] = {FORMULA, NOT_IN_GLSL},
-                    [VET_GLSL] = {FORMULA, NOT_IN_GLSL}}) {
+                    [VET_GLSL] = {FORMULA, NOT_IN_GLSL},
+                    [VET_WGSL] = {FORMULA}}) {
     INHERITS(interval_exp(MULTIPLY(B, interval_log(A, log2l)), exp2l));
     return powl(a, b);
 }
@@ -183,7 +194,8 @@ FUNCTION("sin", "r = sin(a);", .inputs = 1, .quick = sin,
                     [VET_CUDA] = BOTH(2),
                     [VET_OPENCL] = BOTH(4),
                     [VET_VULKAN] = {FORMULA, NOT_IN_GLSL},
-                    [VET_GLSL] = {NO_BOUND, NOT_IN_GLSL}}) {
+                    [VET_GLSL] = {NO_BOUND, NOT_IN_GLSL},
+                    [VET_WGSL] = {FORMULA}}) {
     INHERITS(formula_wave(a, sinl));
     return sinl(a);
 }
@@ -193,7 +205,8 @@ FUNCTION("cos", "r = cos(a);", .inputs = 1, .quick = cos,
                     [VET_CUDA] = BOTH(2),
                     [VET_OPENCL] = BOTH(4),
                     [VET_VULKAN] = {FORMULA, NOT_IN_GLSL},
-                    [VET_GLSL] = {NO_BOUND, NOT_IN_GLSL}}) {
+                    [VET_GLSL] = {NO_BOUND, NOT_IN_GLSL},
+                    [VET_WGSL] = {FORMULA}}) {
     INHERITS(formula_wave(a, cosl));
     return cosl(a);
 }
@@ -203,7 +216,8 @@ FUNCTION("tan", "r = tan(a);", .inputs = 1, .quick = tan,
                     [VET_CUDA] = {4, 2},
                     [VET_OPENCL] = BOTH(5),
                     [VET_VULKAN] = {FORMULA, NOT_IN_GLSL},
-                    [VET_GLSL] = {NO_BOUND, NOT_IN_GLSL}}) {
+                    [VET_GLSL] = {NO_BOUND, NOT_IN_GLSL},
+                    [VET_WGSL] = {FORMULA}}) {
     INHERITS(DIVIDE(formula_wave(a, sinl), formula_wave(a, cosl)));
     return tanl(a);
 }
@@ -213,7 +227,8 @@ FUNCTION("asin", "r = asin(a);", .inputs = 1, .quick = asin,
                     [VET_CUDA] = {2, 2, .nvrtc_11 = 4},
                     [VET_OPENCL] = BOTH(4),
                     [VET_VULKAN] = {FORMULA, NOT_IN_GLSL},
-                    [VET_GLSL] = {NO_BOUND, NOT_IN_GLSL}}) {
+                    [VET_GLSL] = {NO_BOUND, NOT_IN_GLSL},
+                    [VET_WGSL] = {FORMULA, .or_absolute = 6.81e-5F, .first_nonzero = true}}) {
     INHERITS(interval_atan2(A, SQRT(formula_square_plus(a, -1, 1))));
     return asinl(a);
 }
@@ -223,7 +238,8 @@ FUNCTION("acos", "r = acos(a);", .inputs = 1, .quick = acos,
                     [VET_CUDA] = {2, 2, .nvrtc_11 = 4},
                     [VET_OPENCL] = BOTH(4),
                     [VET_VULKAN] = {FORMULA, NOT_IN_GLSL},
-                    [VET_GLSL] = {NO_BOUND, NOT_IN_GLSL}}) {
+                    [VET_GLSL] = {NO_BOUND, NOT_IN_GLSL},
+                    [VET_WGSL] = {FORMULA, .or_absolute = 6.77e-5F}}) {
     INHERITS(interval_atan2(SQRT(formula_square_plus(a, -1, 1)), A));
     return acosl(a);
 }
@@ -233,7 +249,8 @@ FUNCTION("atan", "r = atan(a);", .inputs = 1, .quick = atan,
                     [VET_CUDA] = BOTH(2),
                     [VET_OPENCL] = BOTH(5),
                     [VET_VULKAN] = {FORMULA, NOT_IN_GLSL},
-                    [VET_GLSL] = {NO_BOUND, NOT_IN_GLSL}}) {
+                    [VET_GLSL] = {NO_BOUND, NOT_IN_GLSL},
+                    [VET_WGSL] = {FORMULA}}) {
     INHERITS(interval_atan2(A, ONE));
     return atanl(a);
 }
@@ -243,7 +260,8 @@ FUNCTION("atan2", "r = atan2(a, b);", .inputs = 2,
                     [VET_CUDA] = {3, 2},
                     [VET_OPENCL] = BOTH(6),
                     [VET_VULKAN] = {FORMULA, NOT_IN_GLSL},
-                    [VET_GLSL] = {NO_BOUND, NOT_IN_GLSL}}) {
+                    [VET_GLSL] = {NO_BOUND, NOT_IN_GLSL},
+                    [VET_WGSL] = {FORMULA, .first_nonzero = true}}) {
     INHERITS(interval_atan2(A, B));
     return atan2l(a, b);
 }
@@ -253,7 +271,8 @@ FUNCTION("sinh", "r = sinh(a);", .inputs = 1, .quick = sinh,
                     [VET_CUDA] = {3, 2},
                     [VET_OPENCL] = BOTH(4),
                     [VET_VULKAN] = {FORMULA, NOT_IN_GLSL},
-                    [VET_GLSL] = {FORMULA, NOT_IN_GLSL}}) {
+                    [VET_GLSL] = {FORMULA, NOT_IN_GLSL},
+                    [VET_WGSL] = {FORMULA}}) {
     INHERITS(formula_hyperbolic(a, -1));
     return sinhl(a);
 }
@@ -263,7 +282,8 @@ FUNCTION("cosh", "r = cosh(a);", .inputs = 1, .quick = cosh,
                     [VET_CUDA] = {2, 1},
                     [VET_OPENCL] = BOTH(4),
                     [VET_VULKAN] = {FORMULA, NOT_IN_GLSL},
-                    [VET_GLSL] = {FORMULA, NOT_IN_GLSL}}) {
+                    [VET_GLSL] = {FORMULA, NOT_IN_GLSL},
+                    [VET_WGSL] = {FORMULA}}) {
     INHERITS(formula_hyperbolic(a, 1));
     return coshl(a);
 }
@@ -273,7 +293,8 @@ FUNCTION("tanh", "r = tanh(a);", .inputs = 1, .quick = tanh,
                     [VET_CUDA] = {2, 1},
                     [VET_OPENCL] = BOTH(5),
                     [VET_VULKAN] = {FORMULA, NOT_IN_GLSL},
-                    [VET_GLSL] = {FORMULA, NOT_IN_GLSL}}) {
+                    [VET_GLSL] = {FORMULA, NOT_IN_GLSL},
+                    [VET_WGSL] = {FORMULA, .or_absolute = 1e-5F}}) {
     INHERITS(DIVIDE(formula_hyperbolic(a, -1), formula_hyperbolic(a, 1)));
     return tanhl(a);
 }
@@ -283,7 +304,8 @@ FUNCTION("asinh", "r = asinh(a);", .inputs = 1, .quick = asinh,
                     [VET_CUDA] = BOTH(3),
                     [VET_OPENCL] = BOTH(4),
                     [VET_VULKAN] = {FORMULA, NOT_IN_GLSL},
-                    [VET_GLSL] = {NO_BOUND, NOT_IN_GLSL}}) {
+                    [VET_GLSL] = {NO_BOUND, NOT_IN_GLSL},
+                    [VET_WGSL] = {FORMULA}}) {
     INHERITS(interval_log(ADD(A, SQRT(formula_square_plus(a, 1, 1))), logl));
     return asinhl(a);
 }
@@ -293,7 +315,8 @@ FUNCTION("acosh", "r = acosh(a);", .inputs = 1, .quick = acosh,
                     [VET_CUDA] = {4, 3},
                     [VET_OPENCL] = BOTH(4),
                     [VET_VULKAN] = {FORMULA, NOT_IN_GLSL},
-                    [VET_GLSL] = {NO_BOUND, NOT_IN_GLSL}}) {
+                    [VET_GLSL] = {NO_BOUND, NOT_IN_GLSL},
+                    [VET_WGSL] = {FORMULA}}) {
     INHERITS(interval_log(ADD(A, SQRT(formula_square_plus(a, 1, -1))), logl));
     return acoshl(a);
 }
@@ -303,7 +326,8 @@ FUNCTION("atanh", "r = atanh(a);", .inputs = 1, .quick = atanh,
                     [VET_CUDA] = {3, 2},
                     [VET_OPENCL] = BOTH(5),
                     [VET_VULKAN] = {FORMULA, NOT_IN_GLSL},
-                    [VET_GLSL] = {NO_BOUND, NOT_IN_GLSL}}) {
+                    [VET_GLSL] = {NO_BOUND, NOT_IN_GLSL},
+                    [VET_WGSL] = {FORMULA}}) {
     INHERITS(MULTIPLY(interval_log(DIVIDE(ADD(ONE, A), SUBTRACT(ONE, A)), logl), HALF));
     return atanhl(a);
 }
@@ -356,7 +380,8 @@ FUNCTION("mod", "r = mod(a, b);", .inputs = 2, .flags = MODERATE,
                     [VET_CUDA] = BOTH(FORMULA),
                     [VET_OPENCL] = BOTH(FORMULA),
                     [VET_VULKAN] = BOTH(FORMULA),
-                    [VET_GLSL] = BOTH(FORMULA)}) {
+                    [VET_GLSL] = BOTH(FORMULA),
+                    [VET_WGSL] = {FORMULA}}) {
     INHERITS(SUBTRACT(A, MULTIPLY(B, floored(DIVIDE(A, B)))));
     return a - b * floorl(a / b);
 }
@@ -395,7 +420,8 @@ FUNCTION("mix", "r = mix(a, b, c);", .inputs = 3, .flags = MODERATE | WEIGHTED, 
                     [VET_CUDA] = BOTH(FORMULA),
                     [VET_OPENCL] = {TOLERANCE, NO_BOUND, .embedded = NO_BOUND},
                     [VET_VULKAN] = BOTH(FORMULA),
-                    [VET_GLSL] = BOTH(FORMULA)}) {
+                    [VET_GLSL] = BOTH(FORMULA),
+                    [VET_WGSL] = {FORMULA}}) {
     INHERITS(formula_mix(wide, A, B, C));
     return a * (1 - c) + b * c;
 }
@@ -406,7 +432,8 @@ FUNCTION("smoothstep", "r = smoothstep(b, c, a);", .inputs = 3, .flags = MODERAT
                     [VET_CUDA] = BOTH(FORMULA),
                     [VET_OPENCL] = {TOLERANCE, NO_BOUND, .embedded = NO_BOUND},
                     [VET_VULKAN] = BOTH(FORMULA),
-                    [VET_GLSL] = BOTH(FORMULA)}) {
+                    [VET_GLSL] = BOTH(FORMULA),
+                    [VET_WGSL] = {FORMULA}}) {
     INHERITS(formula_smoothstep(wide, A, B, C));
     long double t = clamped((a - b) / (c - b), 0, 1);
     return t * t * (3 - 2 * t);
@@ -421,7 +448,8 @@ FUNCTION("dot", "r = dot(u, v);", .inputs = 6, .flags = MODERATE, .scaled_tolera
                     [VET_CUDA] = BOTH(FORMULA),
                     [VET_OPENCL] = {TOLERANCE, TOLERANCE, .embedded = NO_BOUND},
                     [VET_VULKAN] = BOTH(FORMULA),
-                    [VET_GLSL] = BOTH(FORMULA)}) {
+                    [VET_GLSL] = BOTH(FORMULA),
+                    [VET_WGSL] = {FORMULA}}) {
     INHERITS(formula_dot(wide, u, v, 3));
     return dot(u, v);
 }
@@ -431,7 +459,8 @@ FUNCTION("cross", "r = cross(u, v).x;", .inputs = 6, .flags = MODERATE, .scaled_
                     [VET_CUDA] = BOTH(FORMULA),
                     [VET_OPENCL] = {TOLERANCE, TOLERANCE, .embedded = NO_BOUND},
                     [VET_VULKAN] = BOTH(FORMULA),
-                    [VET_GLSL] = BOTH(FORMULA)}) {
+                    [VET_GLSL] = BOTH(FORMULA),
+                    [VET_WGSL] = {FORMULA}}) {
     INHERITS(SUBTRACT(MULTIPLY(point(u[1]), point(v[2])), MULTIPLY(point(u[2]), point(v[1]))));
     return u[1] * v[2] - u[2] * v[1];
 }
@@ -441,7 +470,8 @@ FUNCTION("length", "r = length(u);", .inputs = 3, .flags = MODERATE,
                     [VET_CUDA] = BOTH(FORMULA),
                     [VET_OPENCL] = {4.25F, 8.5F, .embedded = NO_BOUND},
                     [VET_VULKAN] = BOTH(FORMULA),
-                    [VET_GLSL] = BOTH(FORMULA)}) {
+                    [VET_GLSL] = BOTH(FORMULA),
+                    [VET_WGSL] = {FORMULA}}) {
     INHERITS(SQRT(formula_dot(wide, u, u, 3)));
     return sqrtl(dot(u, u));
 }
@@ -451,7 +481,8 @@ FUNCTION("distance", "r = distance(u, v);", .inputs = 6, .flags = MODERATE,
                     [VET_CUDA] = BOTH(FORMULA),
                     [VET_OPENCL] = {8.5F, 11.5F, .embedded = NO_BOUND},
                     [VET_VULKAN] = BOTH(FORMULA),
-                    [VET_GLSL] = BOTH(FORMULA)}) {
+                    [VET_GLSL] = BOTH(FORMULA),
+                    [VET_WGSL] = {FORMULA}}) {
     INHERITS(formula_distance(wide, u, v, 3));
     const long double between[3] = {u[0] - v[0], u[1] - v[1], u[2] - v[2]};
     return sqrtl(dot(between, between));
@@ -462,7 +493,8 @@ FUNCTION("normalize", "r = normalize(u).y;", .inputs = 3, .flags = MODERATE,
                     [VET_CUDA] = BOTH(FORMULA),
                     [VET_OPENCL] = {5, 7.5F, .embedded = NO_BOUND},
                     [VET_VULKAN] = BOTH(FORMULA),
-                    [VET_GLSL] = BOTH(FORMULA)}) {
+                    [VET_GLSL] = BOTH(FORMULA),
+                    [VET_WGSL] = {FORMULA}}) {
     INHERITS(interval_hull(MULTIPLY(B, interval_inversesqrt(wide, formula_dot(wide, u, u, 3))),
                            DIVIDE(B, SQRT(formula_dot(wide, u, u, 3)))));
     return u[1] / sqrtl(dot(u, u));

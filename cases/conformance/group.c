@@ -25,6 +25,7 @@ vet_family vet_group_tests = {
             [VET_OPENCL] = "Synchronization Functions",
             [VET_VULKAN] = "GLSL 4.60: Shader Invocation Control Functions",
             [VET_GLSL] = "Shader Invocation Control Functions",
+            [VET_WGSL] = "Synchronization Built-in Functions",
         },
     .plan = vet_group_plan,
     .allowed = vet_array_allowed,

@@ -122,6 +122,7 @@ static const char *const bytes[VET_SPECS] = {
     [VET_OPENCL] = "Conversion Rules for Normalized Integer Channel Data Types",
     [VET_VULKAN] = "Conversion From Floating-Point to Normalized Fixed-Point",
     [VET_GLSL] = "OpenGL 4.6: Conversion from Floating-Point to Normalized Fixed-Point",
+    [VET_WGSL] = "Texel Formats",
 };
 
 TEST("store-rgba8", same, IMAGES, .test.clauses = bytes, .format = VET_RGBA8,
@@ -259,6 +260,7 @@ static const char *const ordering[VET_SPECS] = {
     [VET_OPENCL] = "OpenCL API 3.0: Memory Ordering Rules",
     [VET_VULKAN] = "Memory Barriers",
     [VET_GLSL] = "OpenGL 4.6: Shader Memory Access Synchronization",
+    [VET_WGSL] = "WebGPU: Synchronization",
 };
 
 TEST("store-then-load",
@@ -308,6 +310,7 @@ static const char *const copies[VET_SPECS] = {
     [VET_OPENCL] = "OpenCL API 3.0: Reading, Writing and Copying Image Objects",
     [VET_VULKAN] = "Copying Data Between Images; Copying Data Between Buffers and Images",
     [VET_GLSL] = "OpenGL 4.6: Alternate Texture Image Specification Commands; Reading Pixels",
+    [VET_WGSL] = "WebGPU: Copies",
 };
 
 TEST("copy-rgba8", NULL, IMAGES, .test.clauses = copies, .format = VET_RGBA8, .plan = plan_copies,
@@ -334,6 +337,7 @@ static const char *const sizes[VET_SPECS] = {
     [VET_OPENCL] = "OpenCL API 3.0: Querying Devices",
     [VET_VULKAN] = "Limits",
     [VET_GLSL] = "OpenGL 4.6: Texture Image Specification",
+    [VET_WGSL] = "WebGPU: Limits",
 };
 
 TEST("widest", same, IMAGES, .test.clauses = sizes, .axis = 0, .format = VET_R32F,
@@ -373,6 +377,7 @@ vet_family vet_image_tests = {
             [VET_VULKAN] = "Image Writes",
             [VET_GLSL] =
                 "OpenGL 4.6: Texture Image Loads and Stores; Selecting Buffers for Writing",
+            [VET_WGSL] = "Texture Built-in Functions",
         },
     .plan = plan_test,
     .allowed = allowed,

@@ -42,6 +42,7 @@ static const char *const on_functions[VET_SPECS] = {
     [VET_OPENCL] = "Integer Functions",
     [VET_VULKAN] = "GLSL 4.60: Integer Functions",
     [VET_GLSL] = "Integer Functions",
+    [VET_WGSL] = "Numeric Built-in Functions",
 };
 
 vet_family vet_integer_tests = {
@@ -54,6 +55,7 @@ vet_family vet_integer_tests = {
             [VET_OPENCL] = "Operators",
             [VET_VULKAN] = "GLSL 4.60: Expressions",
             [VET_GLSL] = "Expressions",
+            [VET_WGSL] = "Arithmetic Expressions; Bit Expressions",
         },
 };
 
@@ -174,11 +176,12 @@ TEST("vector-lanes",
 // Bit operations, which kernels/conformance/bits.kernel maps to each language's built-ins.
 #define BITS .test.modern = true, .test.program = WITH_BITS, .test.clauses = on_functions
 
-TEST("multiply-high", "r = high_product(a, b);", BITS) {
+TEST("multiply-high", "r = high_product(a, b);", BITS, .test.scope = in_all_but_wgsl) {
     return IS(a * b >> 32);
 }
 
-TEST("multiply-high-signed", "r = uint(high_signed_product(i, j));", BITS) {
+TEST("multiply-high-signed", "r = uint(high_signed_product(i, j));", BITS,
+     .test.scope = in_all_but_wgsl) {
     return IS(floor_shift(i * j, 32));
 }
 
@@ -224,11 +227,11 @@ TEST("field-insert", "r = bitfieldInsert(a, b, int(c % 17u), int(d % 17u));", BI
     return IS(a + (change << offset));
 }
 
-TEST("add-carry", "r = uaddCarry(a, b, r2);", BITS, .test.scope = in_shaders) {
+TEST("add-carry", "r = uaddCarry(a, b, r2);", BITS, .test.scope = in_glsl) {
     return is_wide(a + b);
 }
 
-TEST("subtract-borrow", "r = usubBorrow(a, b, r2);", BITS, .test.scope = in_shaders) {
+TEST("subtract-borrow", "r = usubBorrow(a, b, r2);", BITS, .test.scope = in_glsl) {
     return is_wide((uint32_t)(a - b) + ((uint64_t)(a < b) << 32));
 }
 

@@ -14,6 +14,7 @@ enum {
     FOR_ES,
     FOR_GL_FRAGMENT,
     FOR_ES_FRAGMENT,
+    FOR_WEBGPU,
     COLUMNS
 };
 
@@ -33,6 +34,7 @@ static int column_of(const vet_api *api) {
         if (api->caps.can & VET_CAN_GROUPS)
             return api->es ? FOR_ES : FOR_GL;
         return api->es ? FOR_ES_FRAGMENT : FOR_GL_FRAGMENT;
+    case VET_WGSL: return FOR_WEBGPU;
     case VET_CPP:
     case VET_SPECS: break;
     }
@@ -69,6 +71,7 @@ vet_family vet_limits_tests = {
             [VET_OPENCL] = "OpenCL API 3.0: Querying Devices",
             [VET_VULKAN] = "Limit Requirements",
             [VET_GLSL] = "OpenGL 4.6 and OpenGL ES 3.2: State Tables",
+            [VET_WGSL] = "WebGPU: Limits",
         },
     .applies = applies,
     .judge = judge,
@@ -83,21 +86,28 @@ TEST("buffer-bytes", buffer_bytes,
                [FOR_EMBEDDED] = 1 << 20,
                [FOR_VULKAN] = 1 << 27,
                [FOR_GL] = 1 << 24,
-               [FOR_ES] = 1 << 27});
+               [FOR_ES] = 1 << 27,
+               [FOR_WEBGPU] = 1 << 27});
 
-TEST("allocation-bytes", allocation_bytes, .least = {[FOR_VULKAN] = 1 << 30});
+TEST("allocation-bytes", allocation_bytes,
+     .least = {[FOR_VULKAN] = 1 << 30, [FOR_WEBGPU] = 1 << 28});
 
 TEST("alignment", alignment_bytes,
-     .least =
-         {[FOR_OPENCL] = 128, [FOR_EMBEDDED] = 64, [FOR_VULKAN] = 1, [FOR_GL] = 1, [FOR_ES] = 1},
-     .most = {[FOR_VULKAN] = 256, [FOR_GL] = 256, [FOR_ES] = 256});
+     .least = {[FOR_OPENCL] = 128,
+               [FOR_EMBEDDED] = 64,
+               [FOR_VULKAN] = 1,
+               [FOR_GL] = 1,
+               [FOR_ES] = 1,
+               [FOR_WEBGPU] = 1},
+     .most = {[FOR_VULKAN] = 256, [FOR_GL] = 256, [FOR_ES] = 256, [FOR_WEBGPU] = 256});
 
 TEST("bindings", bindings,
      .least = {[FOR_VULKAN] = 4,
                [FOR_GL] = 8,
                [FOR_ES] = 4,
                [FOR_GL_FRAGMENT] = 16,
-               [FOR_ES_FRAGMENT] = 16});
+               [FOR_ES_FRAGMENT] = 16,
+               [FOR_WEBGPU] = 8});
 
 TEST("render-targets", outputs, .least = {[FOR_GL_FRAGMENT] = 8, [FOR_ES_FRAGMENT] = 4});
 
@@ -109,7 +119,8 @@ TEST("shared-bytes", shared_bytes,
                [FOR_EMBEDDED] = 1024,
                [FOR_VULKAN] = 16384,
                [FOR_GL] = 32768,
-               [FOR_ES] = 16384});
+               [FOR_ES] = 16384,
+               [FOR_WEBGPU] = 16384});
 
 TEST("group-invocations", group_invocations,
      .least = {[FOR_CUDA] = 1024,
@@ -117,7 +128,8 @@ TEST("group-invocations", group_invocations,
                [FOR_EMBEDDED] = 1,
                [FOR_VULKAN] = 128,
                [FOR_GL] = 1024,
-               [FOR_ES] = 128});
+               [FOR_ES] = 128,
+               [FOR_WEBGPU] = 256});
 
 TEST("group-size-x", group_size[0],
      .least = {[FOR_CUDA] = 1024,
@@ -125,7 +137,8 @@ TEST("group-size-x", group_size[0],
                [FOR_EMBEDDED] = 1,
                [FOR_VULKAN] = 128,
                [FOR_GL] = 1024,
-               [FOR_ES] = 128});
+               [FOR_ES] = 128,
+               [FOR_WEBGPU] = 256});
 
 TEST("group-size-y", group_size[1],
      .least = {[FOR_CUDA] = 1024,
@@ -133,7 +146,8 @@ TEST("group-size-y", group_size[1],
                [FOR_EMBEDDED] = 1,
                [FOR_VULKAN] = 128,
                [FOR_GL] = 1024,
-               [FOR_ES] = 128});
+               [FOR_ES] = 128,
+               [FOR_WEBGPU] = 256});
 
 TEST("group-size-z", group_size[2],
      .least = {[FOR_CUDA] = 64,
@@ -141,13 +155,26 @@ TEST("group-size-z", group_size[2],
                [FOR_EMBEDDED] = 1,
                [FOR_VULKAN] = 64,
                [FOR_GL] = 64,
-               [FOR_ES] = 64});
+               [FOR_ES] = 64,
+               [FOR_WEBGPU] = 64});
 
 TEST("group-count-x", group_count[0],
-     .least = {[FOR_CUDA] = INT32_MAX, [FOR_VULKAN] = 65535, [FOR_GL] = 65535, [FOR_ES] = 65535});
+     .least = {[FOR_CUDA] = INT32_MAX,
+               [FOR_VULKAN] = 65535,
+               [FOR_GL] = 65535,
+               [FOR_ES] = 65535,
+               [FOR_WEBGPU] = 65535});
 
 TEST("group-count-y", group_count[1],
-     .least = {[FOR_CUDA] = 65535, [FOR_VULKAN] = 65535, [FOR_GL] = 65535, [FOR_ES] = 65535});
+     .least = {[FOR_CUDA] = 65535,
+               [FOR_VULKAN] = 65535,
+               [FOR_GL] = 65535,
+               [FOR_ES] = 65535,
+               [FOR_WEBGPU] = 65535});
 
 TEST("group-count-z", group_count[2],
-     .least = {[FOR_CUDA] = 65535, [FOR_VULKAN] = 65535, [FOR_GL] = 65535, [FOR_ES] = 65535});
+     .least = {[FOR_CUDA] = 65535,
+               [FOR_VULKAN] = 65535,
+               [FOR_GL] = 65535,
+               [FOR_ES] = 65535,
+               [FOR_WEBGPU] = 65535});

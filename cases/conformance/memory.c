@@ -21,6 +21,7 @@ vet_family vet_memory_tests = {
             [VET_OPENCL] = "OpenCL API 3.0: Buffer Objects",
             [VET_VULKAN] = "Synchronization and Cache Control",
             [VET_GLSL] = "OpenGL 4.6: Buffer Objects; Shader Memory Access",
+            [VET_WGSL] = "WebGPU: Synchronization; Buffer Copy Commands",
         },
     .plan = vet_program_plan,
     .allowed = vet_array_allowed,
@@ -34,6 +35,7 @@ static const char *const on_layout[VET_SPECS] = {
     [VET_OPENCL] = "Alignment of Types",
     [VET_VULKAN] = "Offset and Stride Assignment",
     [VET_GLSL] = "OpenGL 4.6: Standard Uniform Block Layout",
+    [VET_WGSL] = "Memory Layout",
 };
 
 #define LAYOUT .test.needs = VET_CAN_GROUPS, .test.clauses = on_layout
@@ -92,10 +94,9 @@ TEST("struct-layout",
      "}",
      LAYOUT) {
     static const item_layout layouts[VET_SPECS] = {
-        [VET_CUDA] = {8, {0, 3, 4, 7}},
-        [VET_OPENCL] = {12, {0, 6, 8, 11}},
-        [VET_VULKAN] = {12, {0, 6, 7, 9}},
-        [VET_GLSL] = {12, {0, 6, 7, 9}},
+        [VET_CUDA] = {8, {0, 3, 4, 7}},    [VET_OPENCL] = {12, {0, 6, 8, 11}},
+        [VET_VULKAN] = {12, {0, 6, 7, 9}}, [VET_GLSL] = {12, {0, 6, 7, 9}},
+        [VET_WGSL] = {12, {0, 6, 7, 9}},
     };
     plan_layout(trial, plan, layouts);
 }
@@ -110,10 +111,9 @@ TEST("vec3-stride",
      "}",
      LAYOUT) {
     static const item_layout layouts[VET_SPECS] = {
-        [VET_CUDA] = {3, {0, 1, 2, 0}},
-        [VET_OPENCL] = {4, {0, 1, 2, 0}},
-        [VET_VULKAN] = {4, {0, 1, 2, 0}},
-        [VET_GLSL] = {4, {0, 1, 2, 0}},
+        [VET_CUDA] = {3, {0, 1, 2, 0}},   [VET_OPENCL] = {4, {0, 1, 2, 0}},
+        [VET_VULKAN] = {4, {0, 1, 2, 0}}, [VET_GLSL] = {4, {0, 1, 2, 0}},
+        [VET_WGSL] = {4, {0, 1, 2, 0}},
     };
     plan_layout(trial, plan, layouts);
 }
@@ -130,10 +130,9 @@ TEST("array-in-struct",
      "}",
      LAYOUT) {
     static const item_layout layouts[VET_SPECS] = {
-        [VET_CUDA] = {8, {0, 2, 4, 6}},
-        [VET_OPENCL] = {8, {0, 2, 4, 6}},
-        [VET_VULKAN] = {8, {0, 2, 4, 6}},
-        [VET_GLSL] = {8, {0, 2, 4, 6}},
+        [VET_CUDA] = {8, {0, 2, 4, 6}},   [VET_OPENCL] = {8, {0, 2, 4, 6}},
+        [VET_VULKAN] = {8, {0, 2, 4, 6}}, [VET_GLSL] = {8, {0, 2, 4, 6}},
+        [VET_WGSL] = {8, {0, 2, 4, 6}},
     };
     plan_layout(trial, plan, layouts);
 }

@@ -179,6 +179,7 @@ vet_family vet_sampling_tests = {
             [VET_OPENCL] = "Addressing and Filter Modes; Conversion Rules",
             [VET_VULKAN] = "Texel Filtering",
             [VET_GLSL] = "OpenGL 4.6: Coordinate Wrapping and Texel Selection",
+            [VET_WGSL] = "WebGPU: Samplers",
         },
     .plan = plan_test,
     .allowed = allowed,
@@ -195,6 +196,7 @@ static const char *const loads[VET_SPECS] = {
     [VET_OPENCL] = "Built-in Image Sampler-less Read Functions; Conversion Rules",
     [VET_VULKAN] = "Image Reads",
     [VET_GLSL] = "Image Functions; Texel Lookup Functions",
+    [VET_WGSL] = "Texture Built-in Functions",
 };
 
 static const char *const edges[VET_SPECS] = {
@@ -203,6 +205,7 @@ static const char *const edges[VET_SPECS] = {
     [VET_OPENCL] = "Addressing and Filter Modes; Conversion Rules",
     [VET_VULKAN] = "Wrapping Operation",
     [VET_GLSL] = "OpenGL 4.6: Coordinate Wrapping and Texel Selection",
+    [VET_WGSL] = "WebGPU: Samplers",
 };
 
 static const char load[] =

@@ -72,6 +72,7 @@ vet_family vet_subgroup_tests = {
             [VET_OPENCL] = "Sub-Group Functions",
             [VET_VULKAN] = "Arithmetic Group Operations",
             [VET_GLSL] = "GL_KHR_shader_subgroup: Shader Invocation Group Functions",
+            [VET_WGSL] = "Subgroup Built-in Functions",
         },
     .plan = plan_test,
     .allowed = allowed,
@@ -84,6 +85,7 @@ static const char *const votes[VET_SPECS] = {
     [VET_OPENCL] = "Sub-Group Functions",
     [VET_VULKAN] = "Vote Group Operations",
     [VET_GLSL] = "GL_KHR_shader_subgroup: Shader Invocation Group Functions",
+    [VET_WGSL] = "Subgroup Built-in Functions",
 };
 
 static const char *const ballots[VET_SPECS] = {
@@ -92,6 +94,7 @@ static const char *const ballots[VET_SPECS] = {
     [VET_OPENCL] = "Built-in Sub-Group Ballot Functions",
     [VET_VULKAN] = "Ballot Group Operations",
     [VET_GLSL] = "GL_KHR_shader_subgroup: Shader Invocation Group Functions",
+    [VET_WGSL] = "Subgroup Built-in Functions",
 };
 
 static const char *const broadcasts[VET_SPECS] = {
@@ -100,6 +103,7 @@ static const char *const broadcasts[VET_SPECS] = {
     [VET_OPENCL] = "Built-in Sub-Group Ballot Functions",
     [VET_VULKAN] = "Ballot Group Operations",
     [VET_GLSL] = "GL_KHR_shader_subgroup: Shader Invocation Group Functions",
+    [VET_WGSL] = "Subgroup Built-in Functions",
 };
 
 static const char *const shuffles[VET_SPECS] = {
@@ -108,6 +112,7 @@ static const char *const shuffles[VET_SPECS] = {
     [VET_OPENCL] = "Built-in Sub-Group General Purpose Shuffle Functions",
     [VET_VULKAN] = "Shuffle Group Operations",
     [VET_GLSL] = "GL_KHR_shader_subgroup: Shader Invocation Group Functions",
+    [VET_WGSL] = "Subgroup Built-in Functions",
 };
 
 static const char *const identities[VET_SPECS] = {
@@ -116,6 +121,7 @@ static const char *const identities[VET_SPECS] = {
     [VET_OPENCL] = "Work-Item Functions",
     [VET_VULKAN] = "Built-In Variables",
     [VET_GLSL] = "GL_KHR_shader_subgroup: Built-in Language Variables",
+    [VET_WGSL] = "Subgroups",
 };
 
 #define TEST(...)                                                                                  \

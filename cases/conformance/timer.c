@@ -46,6 +46,7 @@ vet_family vet_timer_tests = {
             [VET_OPENCL] = "OpenCL API 3.0: Profiling Operations on Memory Objects and Kernels",
             [VET_VULKAN] = "Timestamp Queries",
             [VET_GLSL] = "OpenGL 4.6: Time Queries",
+            [VET_WGSL] = "WebGPU: Timestamp Query",
         },
     .plan = plan_busy,
     .allowed = vet_array_allowed,

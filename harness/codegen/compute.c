@@ -28,14 +28,6 @@ static void write_texture_and_sampler(vet_writer *writer, size_t index, const ch
               name, name);
 }
 
-static void write_texture_and_sampler(vet_writer *writer, size_t index, const char *name) {
-    vet_write(writer, "layout(binding = %zu) uniform texture2D vet_texture_%s;\n", index, name);
-    vet_write(writer, "layout(binding = %zu) uniform sampler vet_sampler_%s;\n",
-              VET_FIRST_SAMPLER_BINDING + index, name);
-    vet_write(writer, "#define vet_buffer_%s sampler2D(vet_texture_%s, vet_sampler_%s)\n", name,
-              name, name);
-}
-
 // OpenGL has few image units, so there the images that are not sampled are numbered apart.
 static void write_image(vet_writer *writer, size_t index, size_t *image_units) {
     const vet_binding *binding = &writer->dispatch->buffers[index];

@@ -195,11 +195,21 @@ static bool read_spirv(const char *path, vet_source *source, vet_error *error) {
            vet_fail(error, "%s is no binary SPIR-V module; glslangValidator -V makes one", path);
 }
 
+// For a language without a preprocessor.
+static bool read_as_it_stands(const vet_kernel *kernel, vet_source *source, vet_error *error) {
+    source->text = kernel->text ? vet_format("%s", kernel->text)
+                                : vet_file_read_text(kernel->file, VET_MAX_KERNEL_BYTES, error);
+    source->bytes = source->text ? strlen(source->text) : 0;
+    return source->text;
+}
+
 bool vet_write_standalone(vet_writer *writer, bool for_compiler, vet_source *source,
                           vet_error *error) {
     const vet_kernel *kernel = &writer->dispatch->kernel;
     if (vet_language_is_spirv(kernel->language))
         return read_spirv(kernel->file, source, error);
+    if (kernel->language == VET_NATIVE_WGSL)
+        return read_as_it_stands(kernel, source, error);
     json_auto_t *files = json_object();
     expansion state = {kernel, for_compiler && kernel->language != VET_NATIVE_GLSL, .files = files};
     bool ok = expand_file(&state, kernel->file, kernel->text, error);

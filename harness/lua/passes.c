@@ -184,7 +184,7 @@ static void read_code(lua_State *lua, vet_draft *draft, vet_kernel *kernel) {
     if (!vet_kernel_text_has(kernel->text, "KERNEL") &&
         !vet_kernel_text_has(kernel->text, "#include"))
         vet_raise(lua, "a portable kernel is written as KERNEL { ... }; one in an API's own "
-                       "language goes in a file that ends in .cl, .cu, .comp or .spv");
+                       "language goes in a file that ends in .cl, .cu, .comp, .spv or .wgsl");
 }
 
 // As macros these would replace the components of vectors in what gpuvet writes around the kernel.

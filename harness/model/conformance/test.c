@@ -13,6 +13,7 @@ static const char *spec_name(const vet_api *api) {
     case VET_OPENCL: return "OpenCL C 3.0";
     case VET_VULKAN: return "Vulkan";
     case VET_GLSL: return api->es ? "GLSL ES 3.20" : "GLSL 4.60";
+    case VET_WGSL: return "WGSL";
     case VET_SPECS: break;
     }
     return "an unknown specification";
@@ -40,6 +41,8 @@ bool vet_test_applies(const vet_family *family, const vet_test *test, const vet_
     if (lacking)
         return vet_unavailable(error, "needs capability %s", vet_capability_name(lacking));
     vet_scope scope = test->scope ? test->scope[api->spec] : VET_DEFINED;
+    if (scope == VET_UNDEFINED && api->spec == VET_WGSL)
+        return vet_unavailable(error, "WGSL, or the GLSL of its kernel, does not define this");
     if (scope == VET_UNDEFINED)
         return vet_unavailable(error, "%s does not define this", spec_name(api));
     if (scope == VET_SCOPE_UNSTATED)

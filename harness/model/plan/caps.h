@@ -37,10 +37,11 @@ typedef enum {
     VET_CAN_DEVICE_FENCES = 1 << 25,   // and between workgroups
     VET_CAN_ACQUIRE_RELEASE = 1 << 26, // loads that acquire and stores that release
     VET_CAN_SEQ_CST = 1 << 27,         // sequentially consistent fences
+    VET_CAN_WGSL = 1 << 28,            // standalone kernels in WGSL
 } vet_capability;
 
 // The specifications that `conform` checks targets against. Each backend names its own.
-typedef enum { VET_CPP, VET_CUDA, VET_OPENCL, VET_VULKAN, VET_GLSL, VET_SPECS } vet_spec;
+typedef enum { VET_CPP, VET_CUDA, VET_OPENCL, VET_VULKAN, VET_GLSL, VET_WGSL, VET_SPECS } vet_spec;
 
 // What a kernel's compiler may do to its arithmetic. docs/math.md has each API's rules.
 typedef enum {

@@ -23,6 +23,8 @@ static const struct {
         {NULL, VET_CAN_OPENCL_SPIRV,
          "the kernel is SPIR-V for OpenCL, which only some of opencl's drivers "
          "take (capability opencl-spirv)"},
+    [VET_NATIVE_WGSL] = {".wgsl", VET_CAN_WGSL,
+                         "the kernel is WGSL, which only webgpu runs (capability wgsl)"},
 };
 
 vet_language vet_language_of_file(const char *path) {

@@ -14,6 +14,7 @@ typedef enum {
     VET_NATIVE_GLSL,         // .comp
     VET_NATIVE_SPIRV,        // .spv
     VET_NATIVE_OPENCL_SPIRV, // .spv too, with OpenCL's memory model
+    VET_NATIVE_WGSL,         // .wgsl
 } vet_language;
 
 static inline bool vet_language_is_spirv(vet_language language) {

@@ -92,6 +92,9 @@ static bool validate_defines(const vet_kernel *kernel, vet_error *error) {
         if (vet_language_is_spirv(kernel->language))
             return vet_fail(error, "SPIR-V is compiled already and takes no defines; give its "
                                    "specialization constants as constants");
+        if (kernel->language == VET_NATIVE_WGSL)
+            return vet_fail(error, "WGSL has no macros and takes no defines; give its overrides as "
+                                   "constants");
         if (!(isalpha((unsigned char)*define) || *define == '_') || strpbrk(define, "\r\n"))
             return vet_fail(error, "define '%s' must be NAME or NAME=TEXT, on one line", define);
     }

@@ -21,10 +21,11 @@ SUMMARY = "-- A kernel and its arrays, from Python"
 LANGUAGES = {
     "portable": ("kernel", r"\bKERNEL\s*\{"),
     "glsl": ("comp", r"^\s*#\s*version\b"),
+    "wgsl": ("wgsl", r"@\s*compute\b"),
     "cuda": ("cu", r"\b__global__\b"),
     "opencl": ("cl", r"\b(__kernel|kernel)\b"),
 }
-STANDALONE_EXTENSIONS = (".comp", ".cu", ".cl", ".spv")
+STANDALONE_EXTENSIONS = (".comp", ".cu", ".cl", ".spv", ".wgsl")
 COMMENTS = re.compile(r"//[^\n]*|/\*.*?\*/", re.S)
 # By this package's names.
 TOLERANCES = {"ulp": "ulp", "rtol": "relative", "atol": "absolute", "nmse": "nmse", "rmse": "rmse"}
