@@ -20,6 +20,7 @@ subdir('cuda')
 subdir('opencl')
 subdir('vulkan')
 subdir('gl')
+subdir('webgpu')
 
 symbols = []
 foreach name, built : backends

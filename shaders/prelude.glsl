@@ -12,7 +12,7 @@
 #endif
 
 #if VET_HALVES
-#if defined(VET_VULKAN)
+#if defined(VET_VULKAN) || defined(VET_WEBGPU)
 #extension GL_EXT_shader_explicit_arithmetic_types_float16 : require
 #elif defined(GL_AMD_gpu_shader_half_float)
 #extension GL_AMD_gpu_shader_half_float : require
