@@ -76,7 +76,8 @@ static bool print_program(const emission *state, vet_error *error) {
         return vet_fail(error, "%s has %zu programs; add --output DIR",
                         vet_json_text(state->head, "name"), state->programs.count);
     if (program->binary && isatty(STDOUT_FILENO))
-        return vet_fail(error, "SPIR-V is binary; add --output DIR, or pipe it to spirv-dis");
+        return vet_fail(error,
+                        "the program is binary; add --output DIR, or pipe it to a disassembler");
     fwrite(program->text, 1, program->bytes, stdout);
     return true;
 }
@@ -192,7 +193,7 @@ static const vet_option options[] = {
 const vet_cli_command vet_command_emit = {
     .name = "emit",
     .operands = "CASE|FILE.lua|TEST...",
-    .summary = "Print the exact source that a target's compiler is given, or SPIR-V or PTX.",
+    .summary = "Print the exact source that a target's compiler is given, or what it compiles to.",
     .options = {options, vet_work_options, vet_target_options, vet_debug_options},
     .run = run,
 };

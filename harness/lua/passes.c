@@ -183,8 +183,10 @@ static void read_code(lua_State *lua, vet_draft *draft, vet_kernel *kernel) {
     }
     if (!vet_kernel_text_has(kernel->text, "KERNEL") &&
         !vet_kernel_text_has(kernel->text, "#include"))
-        vet_raise(lua, "a portable kernel is written as KERNEL { ... }; one in an API's own "
-                       "language goes in a file that ends in .cl, .cu, .comp, .spv or .wgsl");
+        vet_raise(lua,
+                  "a portable kernel is written as KERNEL { ... }; one in an API's own "
+                  "language goes in a file that ends in %s",
+                  vet_language_extensions());
 }
 
 // As macros these would replace the components of vectors in what gpuvet writes around the kernel.

@@ -2,6 +2,7 @@
 #include "model/plan/language.h"
 
 #include "base/files.h"
+#include "base/text.h"
 #include "base/tokens.h"
 
 static const struct {
@@ -32,6 +33,17 @@ vet_language vet_language_of_file(const char *path) {
         if (languages[known].extension && vet_path_has_extension(path, languages[known].extension))
             return known;
     return VET_PORTABLE;
+}
+
+const char *vet_language_extensions(void) {
+    static char listed[128];
+    vet_scoped vet_text text = {0};
+    for (vet_language known = 0; known < VET_COUNT(languages); known++)
+        if (languages[known].extension)
+            vet_text_add_item(&text, ", ", "%s", languages[known].extension);
+    const char *last = strrchr(text.data, ',');
+    VET_SET(listed, "%.*s or%s", (int)(last - text.data), text.data, last + 1);
+    return listed;
 }
 
 // Capabilities come first in a module.

@@ -27,6 +27,9 @@ bool vet_spirv_is_for_opencl(const void *module, size_t bytes);
 // The standalone language that a file's extension names, or else VET_PORTABLE.
 vet_language vet_language_of_file(const char *path);
 
+// Those extensions, as ".cl, .cu or .spv".
+const char *vet_language_extensions(void);
+
 typedef struct {
     int number; // 0 if the text states none
     bool es;

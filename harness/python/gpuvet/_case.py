@@ -25,7 +25,8 @@ LANGUAGES = {
     "cuda": ("cu", r"\b__global__\b"),
     "opencl": ("cl", r"\b(__kernel|kernel)\b"),
 }
-STANDALONE_EXTENSIONS = (".comp", ".cu", ".cl", ".spv", ".wgsl")
+STANDALONE_EXTENSIONS = (
+    ".spv", *(f".{extension}" for name, (extension, _) in LANGUAGES.items() if name != "portable"))
 COMMENTS = re.compile(r"//[^\n]*|/\*.*?\*/", re.S)
 # By this package's names.
 TOLERANCES = {"ulp": "ulp", "rtol": "relative", "atol": "absolute", "nmse": "nmse", "rmse": "rmse"}
