@@ -11,7 +11,7 @@ static const char *const capability_names[] = {
     "ieee",      "denormals",     "images",          "filter-f32", "subgroups",   "opencl-c",
     "cuda-cpp",  "glsl",          "glsl-es",         "spirv",      "strict-math", "storage8",
     "storage16", "opencl-spirv",  "int8-dot",        "bf16",       "i64-atomics", "f32-atomics",
-    "fences",    "device-fences", "acquire-release", "seq-cst",    "wgsl"};
+    "fences",    "device-fences", "acquire-release", "seq-cst",    "wgsl",        "hip-cpp"};
 
 // clang-format off
 #define LIMIT(name, count) {#name, offsetof(vet_limits, name), count}

@@ -38,6 +38,7 @@ typedef enum {
     VET_CAN_ACQUIRE_RELEASE = 1 << 26, // loads that acquire and stores that release
     VET_CAN_SEQ_CST = 1 << 27,         // sequentially consistent fences
     VET_CAN_WGSL = 1 << 28,            // standalone kernels in WGSL
+    VET_CAN_HIP_CPP = 1 << 29,         // and in HIP
 } vet_capability;
 
 // The specifications that `conform` checks targets against. Each backend names its own.

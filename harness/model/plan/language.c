@@ -15,6 +15,8 @@ static const struct {
                            "the kernel is OpenCL C, which only opencl runs (capability opencl-c)"},
     [VET_NATIVE_CUDA] = {".cu", VET_CAN_CUDA_CPP,
                          "the kernel is CUDA C++, which only cuda runs (capability cuda-cpp)"},
+    [VET_NATIVE_HIP] = {".hip", VET_CAN_HIP_CPP,
+                        "the kernel is HIP C++, which only hip runs (capability hip-cpp)"},
     [VET_NATIVE_GLSL] = {".comp", VET_CAN_GLSL | VET_CAN_GLSL_ES,
                          "the kernel is a GLSL compute shader, which only vulkan, gl and gles run "
                          "(capability glsl or glsl-es)"},

@@ -11,6 +11,7 @@ typedef enum {
     VET_NATIVE_CPP,
     VET_NATIVE_OPENCL,       // .cl
     VET_NATIVE_CUDA,         // .cu
+    VET_NATIVE_HIP,          // .hip
     VET_NATIVE_GLSL,         // .comp
     VET_NATIVE_SPIRV,        // .spv
     VET_NATIVE_OPENCL_SPIRV, // .spv too, with OpenCL's memory model

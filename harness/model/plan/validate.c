@@ -176,8 +176,9 @@ static bool validate_dispatch(const vet_plan *plan, const vet_dispatch *dispatch
         return validate_map(plan, dispatch, error);
     if (vet_shape_count(dispatch->kernel.group) > 0)
         return true;
-    if (dispatch->kernel.language == VET_NATIVE_CUDA)
-        return vet_fail(error, "a CUDA kernel needs a group size, which is that of its blocks");
+    if (dispatch->kernel.language == VET_NATIVE_CUDA || dispatch->kernel.language == VET_NATIVE_HIP)
+        return vet_fail(error,
+                        "a CUDA or HIP kernel needs a group size, which is that of its blocks");
     return vet_kernel_is_standalone(&dispatch->kernel) ||
            vet_fail(error, "a group kernel needs a group size");
 }

@@ -22,6 +22,7 @@ LANGUAGES = {
     "portable": ("kernel", r"\bKERNEL\s*\{"),
     "glsl": ("comp", r"^\s*#\s*version\b"),
     "wgsl": ("wgsl", r"@\s*compute\b"),
+    "hip": ("hip", r"\A\s*#\s*include\s*[<\"]hip/"),
     "cuda": ("cu", r"\b__global__\b"),
     "opencl": ("cl", r"\b(__kernel|kernel)\b"),
 }

@@ -86,7 +86,7 @@ static void add_target(vet_table *table, const json_t *target) {
     VET_JSON_EACH (capability, json_object_get(target, "capabilities"))
         if (!vet_has_word(
                 "groups i64 ieee denormals opencl-c cuda-cpp glsl glsl-es spirv strict-math "
-                "storage8 storage16 opencl-spirv bf16 i64-atomics f32-atomics fences "
+                "storage8 storage16 opencl-spirv hip-cpp bf16 i64-atomics f32-atomics fences "
                 "device-fences acquire-release seq-cst",
                 json_string_value(capability)))
             vet_text_add_item(&can, " ", "%s", json_string_value(capability));
