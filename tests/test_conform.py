@@ -66,7 +66,7 @@ def test_every_failure_of_the_software_drivers_is_a_known_one(gpuvet):
 def test_each_topic_runs_on_one_driver(gpuvet):
     results = conform_as_known(gpuvet, "--quick", "--backend", "gl", "--exclude", "math/[!s]*")
     passed = {result["name"].split("/")[0] for result in results if result["status"] == "pass"}
-    assert passed >= set(TOPICS.split()) - {"timer"}  # llvmpipe's timer is dead
+    assert passed >= set(TOPICS.split()) - {"ordering", "timer"}  # not quick, and dead in llvmpipe
 
 
 def test_selftest_takes_a_conformance_test(gpuvet):

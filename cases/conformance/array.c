@@ -34,21 +34,27 @@ vet_allowed vet_array_allowed(const vet_trial *trial, size_t element) {
 }
 
 void vet_group_plan(vet_trial *trial, vet_plan *plan) {
-    vet_type type = trial->test->program == ARRAY_SIGNED ? VET_INT : VET_UINT;
+    vet_group_plan_with(trial, plan, "", trial->test->program == ARRAY_SIGNED ? VET_INT : VET_UINT);
+}
+
+void vet_group_plan_with(vet_trial *trial, vet_plan *plan, const char *declarations,
+                         vet_type tile) {
+    vet_type type = tile == VET_INT ? VET_INT : VET_UINT;
     vet_shape shape = VET_SHAPE(ARRAY_WORDS);
     vet_buffer x =
         vet_plan_buffer(plan, (vet_buffer_desc){"x", VET_UINT, shape, .fill = vet_array_fill_x});
     vet_buffer y = vet_plan_buffer(
         plan, (vet_buffer_desc){"y", type, shape, .fill = vet_array_fill_y, .output = true});
     vet_dispatch dispatch = {.buffers = {{"x", x, VET_READ}, {"y", y, VET_UPDATE}}};
-    const char *before =
-        "KERNEL {\n"
+    vet_scoped char *before = vet_format(
+        "%sKERNEL {\n"
         "    int g = global_x, l = local_x;\n"
-        "    uint v = x_at(g);";
+        "    uint v = x_at(g);",
+        declarations);
     dispatch.kernel = vet_trial_kernel(trial, before, "}", &dispatch.values[0]);
     dispatch.kernel.kind = VET_GROUP;
     dispatch.kernel.group = VET_SHAPE(ARRAY_GROUP);
-    dispatch.kernel.shared[0] = (vet_shared){"tile", type, 4 * ARRAY_GROUP};
+    dispatch.kernel.shared[0] = (vet_shared){"tile", tile, 4 * ARRAY_GROUP};
     vet_plan_dispatch(plan, &dispatch);
 
     uint32_t inputs[ARRAY_WORDS] = {0};

@@ -33,3 +33,6 @@ typedef struct {
                        .test.needs = VET_CAN_GROUPS)
 
 void vet_group_plan(vet_trial *trial, vet_plan *plan);
+
+// The same, with `declarations` before the kernel and a `tile` of any type.
+void vet_group_plan_with(vet_trial *trial, vet_plan *plan, const char *declarations, vet_type tile);

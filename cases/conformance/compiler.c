@@ -145,6 +145,28 @@ TEST("continue-in-nested-switch",
     return IS(a % 4 == 2 ? b : c);
 }
 
+// Mesa 26.2 would repeat the outer switch for ever, so its trips are counted.
+TEST("continue-in-inner-switch",
+     "uint trips = 0u;\n"
+     "r = b;\n"
+     "for (uint n = 0u; n < 5u; n++) {\n"
+     "    switch (0u) {\n"
+     "    default:\n"
+     "        if (++trips > 20u)\n"
+     "            break;\n"
+     "        switch (a % 4u) {\n"
+     "        case 3u:\n"
+     "            continue;\n"
+     "        case 2u:\n"
+     "            r *= 31u;\n"
+     "        }\n"
+     "    }\n"
+     "}\n"
+     "r += trips;",
+     .test.clauses = jump_clauses) {
+    return IS((a % 4 == 2 ? b * 31 * 31 * 31 * 31 * 31 : b) + 5);
+}
+
 TEST("struct-argument-is-a-copy",
      "Pair pair;\n"
      "pair.first = a;\n"

@@ -27,6 +27,8 @@ void vet_expression_plan(vet_trial *trial, vet_plan *plan, const expression_form
     vet_dispatch dispatch = {.buffers = {{"x", x, VET_READ}, {"y", y, VET_WRITE}}};
     dispatch.kernel = vet_trial_kernel(trial, before, after, &dispatch.values[0]);
     dispatch.kernel.preamble = form->preamble;
+    dispatch.kernel.options = form->options;
+    dispatch.kernel.halves = form->halves;
     dispatch.kernel.group = VET_SHAPE(64);
     vet_plan_dispatch(plan, &dispatch);
     free(before);

@@ -10,6 +10,8 @@
 // to store. The kernel reads x_at(i), of which each element has `inputs`.
 typedef struct {
     const char *preamble, *declarations, *before, *value;
+    const char *options; // as in vet_kernel, like `preamble` and `halves`
+    bool halves;
     vet_type input_type;
     uint32_t elements, inputs;
     vet_fill_fn *fill;

@@ -283,3 +283,44 @@ TEST("i64-compare-signed",
 TEST("i64-sign-extend", "PUT(I64(i) * I64(j))", WIDE) {
     return is_wide((uint64_t)(i * j));
 }
+
+TEST("i64-negate", "PUT(U64(0u) - P)", WIDE) {
+    return is_wide(-P);
+}
+
+TEST("i64-and-or-xor-not", "PUT((P & Q) ^ (~P | Q << 1))", WIDE) {
+    return is_wide((P & Q) ^ (~P | Q << 1));
+}
+
+TEST("i64-shift-right", "PUT(P >> (c & 63u))", WIDE) {
+    return is_wide(P >> c % 64);
+}
+
+// The divisor is even, and so not -1.
+TEST("i64-signed-divide", "PUT(I64(P) / (I64(Q) >> (a & 63u) & I64(-4) | I64(2)))", WIDE) {
+    return is_wide((uint64_t)((int64_t)P / (((int64_t)Q >> a % 64 & -4) | 2)));
+}
+
+TEST("i64-divide-by-constant", "PUT(P / U64(1000000007u) + P % U64(10u))", WIDE) {
+    return is_wide(P / 1000000007 + P % 10);
+}
+
+TEST("i64-select", "PUT((P < Q ? P : Q) - U64(3u) * (I64(P) > I64(Q) ? P : Q))", WIDE) {
+    return is_wide(VET_MIN(P, Q) - 3 * (uint64_t)VET_MAX((int64_t)P, (int64_t)Q));
+}
+
+TEST("i64-counter-carries",
+     "uint low = 0xfffffffcu + a % 4u;\n"
+     "for (uint n = 0u; U64(low) + U64(n) < (U64(1u) << 32) + U64(b % 4u) && n < 9u; n++)\n"
+     "    r++;",
+     WIDE) {
+    return IS(4 - a % 4 + b % 4);
+}
+
+TEST("i64-to-float", "r = floatBitsToUint(float(I64(P)));", WIDE) {
+    return vet_allow_rounded(trial, (long double)(int64_t)P);
+}
+
+TEST("i64-from-float", "PUT(I64(f * 1073741824.0f))", WIDE) {
+    return is_wide((uint64_t)(int64_t)(f * 0x1p30L));
+}

@@ -2,7 +2,7 @@
 // cannot know the answers, and the reference is in the kernel. Each invocation puts its word,
 // subgroup and lane in shared memory. A test's code sets `got` by the operation, and `want` by a
 // plain loop over the MEMBERS of its subgroup. The result is the bits in which the two differ.
-#include "family.h"
+#include "scopes.h"
 
 enum { GROUPS = 16 };
 enum { WHOLE, SHORT }; // the values of a test's `program`
@@ -15,6 +15,7 @@ static uint32_t group_size(const vet_trial *trial) {
 static const char before[] =
     "#define MEMBERS for (int k = 0; k < GROUP_X; k++) if (ids[k] == id)\n"
     "#define SMALL(word) float(int((word) >> 20) - 2048)\n" // so that every sum is exact
+    "#define HAS(bits, lane) ((bits[(lane) / 32] >> uint((lane) % 32) & 1u) != 0u)\n"
     "KERNEL {\n"
     "    uint v = x_at(global_x), got = 0u, want = 0u;\n"
     "    int id = subgroup_id, lane = subgroup_lane;\n"
@@ -240,3 +241,90 @@ TEST("subgroup-short-all", all_code, .test.program = SHORT, .test.clauses = vote
 TEST("subgroup-short-ballot", ballot_code, .test.program = SHORT, .test.clauses = ballots);
 
 TEST("subgroup-short-add", add_code, .test.program = SHORT);
+
+// In branches and loops. The first three keep each subgroup together at every call.
+vet_family vet_subgroup_branch_tests = {
+    .topic = "group",
+    .thorough = true,
+    .unconditional = true,
+    .plan = plan_test,
+    .allowed = allowed,
+    .describe = describe,
+};
+
+#undef TEST
+#define TEST(...)                                                                                  \
+    VET_TEST(vet_subgroup_branch_tests, vet_plain_test, __VA_ARGS__,                               \
+             .test.needs = VET_CAN_SUBGROUPS)
+
+TEST("subgroup-add-in-uniform-branch",
+     "if (id % 2 == 0)\n"
+     "    got = subgroupAdd(v);\n"
+     "else\n"
+     "    got = subgroupAdd(v >> 1u);\n"
+     "MEMBERS\n"
+     "    want += words[k] >> uint(id % 2);",
+     .test.clauses = vet_subgroup_tests.clauses);
+
+TEST("subgroup-add-in-uniform-loop",
+     "for (int n = 0; n <= id % 3; n++)\n"
+     "    got += subgroupAdd(v);\n"
+     "MEMBERS\n"
+     "    want += words[k] * uint(id % 3 + 1);",
+     .test.clauses = vet_subgroup_tests.clauses);
+
+TEST("subgroup-add-after-divergent-loop",
+     "uint own = 0u;\n"
+     "for (uint n = 0u; n < v % 8u; n++)\n"
+     "    own += words[n];\n"
+     "got = subgroupAdd(own);\n"
+     "MEMBERS\n"
+     "    for (uint n = 0u; n < words[k] % 8u; n++)\n"
+     "        want += words[n];",
+     .test.clauses = vet_subgroup_tests.clauses);
+
+// In a divergent branch, any of the invocations that took it may be active together, but no other.
+// CUDA has no call that finds its own members.
+TEST("subgroup-ballot-in-branch",
+     "if (odd) {\n"
+     "    uvec4 bits = subgroupBallot(true);\n"
+     "    got = HAS(bits, lane) ? 0u : 1u;\n"
+     "    MEMBERS\n"
+     "        got |= HAS(bits, lanes[k]) && words[k] % 2u == 0u ? 2u : 0u;\n"
+     "}",
+     .test.scope = in_opencl_and_shaders, .test.clauses = ballots);
+
+TEST("subgroup-broadcast-in-branch",
+     "if (odd) {\n"
+     "    uint first = subgroupBroadcastFirst(v);\n"
+     "    want = 1u;\n"
+     "    MEMBERS\n"
+     "        got |= words[k] == first && lanes[k] <= lane ? words[k] & 1u : 0u;\n"
+     "}",
+     .test.scope = in_opencl_and_shaders, .test.clauses = broadcasts);
+
+// OpenCL's sub_group_reduce_add must be reached by all.
+TEST("subgroup-add-in-branch",
+     "if (odd) {\n"
+     "    uvec4 bits = subgroupBallot(true);\n"
+     "    got = subgroupAdd(v);\n"
+     "    MEMBERS\n"
+     "        want += HAS(bits, lanes[k]) && words[k] % 2u == 1u ? words[k] : 0u;\n"
+     "}",
+     .test.scope = in_shaders, .test.clauses = vet_subgroup_tests.clauses);
+
+// A call in CUDA names its members, and waits for them.
+static const vet_scope in_cuda[VET_SPECS] = {
+    [VET_CPP] = VET_UNDEFINED,    [VET_CUDA] = VET_DEFINED,   [VET_OPENCL] = VET_UNDEFINED,
+    [VET_VULKAN] = VET_UNDEFINED, [VET_GLSL] = VET_UNDEFINED,
+};
+
+TEST("subgroup-masked-shuffle-in-branch",
+     "uint mask = __ballot_sync(~0u, odd);\n"
+     "if (odd)\n"
+     "    got = __shfl_sync(mask, v, 31 - __clz(mask));\n"
+     "else\n"
+     "    got = ~__shfl_sync(~mask, ~v, 31 - __clz(~mask));\n"
+     "MEMBERS\n"
+     "    want = words[k] % 2u == v % 2u ? words[k] : want;",
+     .test.scope = in_cuda, .test.clauses = shuffles);

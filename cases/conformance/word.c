@@ -67,6 +67,8 @@ static const char *declarations_of(int program) {
     case WITH_I64: return "#include \"conformance/i64.kernel\"";
     case WITH_FUNCTIONS: return "#include \"conformance/functions.kernel\"";
     case WITH_STRUCTS: return "#include \"conformance/structs.kernel\"";
+    case WITH_DOTS: return "#include \"conformance/dots.kernel\"";
+    case WITH_POINTERS: return "#include \"conformance/pointers.kernel\"";
     default: return "";
     }
 }
@@ -89,6 +91,10 @@ void vet_word_plan(vet_trial *trial, vet_plan *plan) {
     };
     if (program == WITH_I64 && vet_api_has_shaders(&trial->api))
         form.preamble = "#extension GL_ARB_gpu_shader_int64 : require";
+    if (program == WITH_DOTS && trial->api.spec == VET_VULKAN)
+        form.preamble = "#extension GL_EXT_spirv_intrinsics : require";
+    if (program == WITH_DOTS)
+        form.options = vet_api_newest_language(&trial->api);
     plan->real = program == WITH_DOUBLES ? VET_DOUBLE : VET_FLOAT;
     vet_expression_plan(trial, plan, &form);
 }

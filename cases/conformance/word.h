@@ -33,6 +33,8 @@ enum {
     WITH_FUNCTIONS,
     WITH_LONG_LOOPS,
     WITH_STRUCTS,
+    WITH_DOTS,
+    WITH_POINTERS,
 };
 
 void vet_word_plan(vet_trial *trial, vet_plan *plan);

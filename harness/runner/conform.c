@@ -127,6 +127,7 @@ static void add_job(vet_work *work, vet_planned_test *test) {
     const vet_selection *selection = own->state->selection;
     vet_request_job *entry = vet_request_add_test(&work->request, selection, test->listed->name,
                                                   vet_json_text(selection->options, "inject"));
+    entry->compute_limit_s = vet_request_compute_limit_s(selection, test->listed->test);
     entry->apart = is_fatal(vet_status_named(vet_json_text(test->result, "status")));
     // An exhaustive test takes far longer than compiling its program again.
     if (own->jobs.count > 0 && !entry->apart && !work->request.exhaustive)

@@ -35,6 +35,11 @@ vet_request_job *vet_request_add_job(vet_request *request, const vet_job *job) {
     return &request->jobs.items[request->jobs.count - 1];
 }
 
+double vet_request_compute_limit_s(const vet_selection *selection, const vet_test *test) {
+    const double hang_limit_s = 5;
+    return test->may_hang && !json_object_get(selection->options, "timeout") ? hang_limit_s : 0;
+}
+
 vet_request_job *vet_request_add_test(vet_request *request, const vet_selection *selection,
                                       const char *name, const char *fault) {
     vet_request_job entry = {

@@ -97,6 +97,7 @@ static void plan_conformance(target_test *state, const vet_catalogue *tests) {
             vet_request_job *entry = vet_request_add_test(&state->work.request, state->selection,
                                                           listed->name, faults[i]);
             entry->continues = i > 0;
+            entry->compute_limit_s = vet_request_compute_limit_s(state->selection, listed->test);
             add_trial(state, i == 0 ? VET_FAULT_NONE : VET_FAULT_NOTHING, faults[i], listed->name);
         }
     }

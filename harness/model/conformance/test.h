@@ -30,6 +30,7 @@ typedef struct {
     unsigned needs;             // vet_capability bits
     const vet_scope *scope;     // optional: if not every specification defines what it tests
     const char *const *clauses; // optional: in place of the family's
+    bool may_hang;              // a driver is known to hang in it, so it gets a short timeout
     bool modern;                // OpenGL needs 4.3 and OpenGL ES 3.2
     int program; // tests share one if this and `modern` are equal, unless it is VET_OWN_PROGRAM
     int line;    // in its file, which gives the order

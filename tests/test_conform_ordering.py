@@ -1,0 +1,42 @@
+"""The litmus tests of the memory model, and a test that may hang its driver."""
+
+import re
+
+import pytest
+
+from driver import changed_kernel, matrix
+from test_conform import conform, conform_as_known
+
+INSTANCES = 4 * 8192
+
+
+@pytest.mark.parametrize("backend", matrix(["vulkan", "gl", "opencl"]))
+def test_a_twin_is_counted_and_reported(gpuvet, backend):
+    passing, adding = conform_as_known(gpuvet, "ordering/message-passing-device",
+                                       "ordering/atomic-add-device", "--backend", backend)
+    assert passing["status"] == adding["status"] == "pass"
+    assert set(passing["metrics"]) == {"twin_instances", "twin_reordered"}
+    assert set(adding["metrics"]) == {"twin_instances", "twin_interleaved"}
+    assert passing["metrics"]["twin_instances"] == adding["metrics"]["twin_instances"] == INSTANCES
+    reordered = passing["metrics"]["twin_reordered"]
+    assert f"without fences, {reordered} of {INSTANCES} instances" in gpuvet.last.stdout
+
+
+def test_stale_loads_fail_a_test_and_count_in_its_twin(gpuvet):
+    load = "atomic_load_explicit(OBJECT(place), memory_order_relaxed, SCOPE)"
+    stale = changed_kernel(gpuvet, "conformance/ordering.kernel", load, "0u")
+    [result] = conform(gpuvet, "ordering/store-buffering-shared", "--backend", "opencl", *stale,
+                       status=1)
+    assert f"r0 = 0, r1 = 0, r2 = 0, A = 1, B = 1: got {INSTANCES:#010x}" in result["reason"]
+    assert result["metrics"]["twin_reordered"] == INSTANCES
+
+
+@pytest.mark.full
+def test_a_test_that_may_hang_has_a_short_timeout(gpuvet):
+    size = "#define LOCAL_ID get_local_id(0)"
+    endless = changed_kernel(gpuvet, "conformance/sizes.kernel", size, "#undef barrier\n"
+                             "#define barrier() while (atomicOr(y_at(0), 1u) | 1u) {}")
+    [result] = conform(gpuvet, "group/untaken-endless-loop", "--backend", "opencl", *endless,
+                       status=1)
+    assert (result["status"], result["phase"]) == ("timeout", "compute")
+    assert float(re.search(r"within ([\d.]+) s", result["reason"])[1]) < 60
