@@ -79,7 +79,8 @@ def test_selftest_takes_a_conformance_test(gpuvet):
 @pytest.mark.full
 def test_no_test_passes_without_its_kernel_or_past_its_bound(gpuvet):
     report = json.loads(gpuvet("selftest", "--conformance", "--device", "cpu", "--backend",
-                               "opencl,vulkan,gl-fragment", "--format", "json").stdout)
+                               "opencl,vulkan,gl-fragment", "--format", "json", "--exclude",
+                               "group/untaken-endless-loop").stdout)  # it hangs PoCL
     assert report["missed"] == 0
     tried = {trial["name"] for trial in report["trials"] if trial["verdict"] == "clean"}
     # The only driver here that has subgroups fails this one by itself.

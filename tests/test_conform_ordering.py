@@ -1,11 +1,12 @@
 """The litmus tests of the memory model, and a test that may hang its driver."""
 
+import json
 import re
 
 import pytest
 
 from driver import changed_kernel, matrix
-from test_conform import conform, conform_as_known
+from test_conform import RUSTICL, conform, conform_as_known
 
 INSTANCES = 4 * 8192
 
@@ -40,3 +41,11 @@ def test_a_test_that_may_hang_has_a_short_timeout(gpuvet):
                        status=1)
     assert (result["status"], result["phase"]) == ("timeout", "compute")
     assert float(re.search(r"within ([\d.]+) s", result["reason"])[1]) < 60
+
+
+@pytest.mark.full
+def test_the_test_that_hangs_pocl_can_pass_and_fail_on_rusticl(gpuvet):
+    report = gpuvet("selftest", "--conformance", "group/untaken-endless-loop", "--target",
+                    "cpu/opencl/rusticl", "--format", "json", env=RUSTICL)
+    assert [trial["verdict"] for trial in json.loads(report.stdout)["trials"]] == [
+        "clean", "caught", "caught"]
