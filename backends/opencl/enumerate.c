@@ -163,12 +163,13 @@ static unsigned memory_model(cl_device_id device, const char *version) {
            (both & ORDER_SEQ_CST ? VET_CAN_SEQ_CST : 0);
 }
 
-static unsigned atomics(cl_device_id device, const char *extensions) {
+// Those on floats name a scope, which must be the device.
+static unsigned atomics(cl_device_id device, const char *extensions, unsigned model) {
     enum { GLOBAL_FP_ATOMIC_ADD = 1 << 1 };
     bool longs = vet_has_word(extensions, "cl_khr_int64_base_atomics") &&
                  vet_has_word(extensions, "cl_khr_int64_extended_atomics");
     bool floats =
-        vet_has_word(extensions, "cl_ext_float_atomics") &&
+        model & VET_CAN_DEVICE_FENCES && vet_has_word(extensions, "cl_ext_float_atomics") &&
         query_ulong(device, DEVICE_SINGLE_FP_ATOMIC_CAPABILITIES_EXT) & GLOBAL_FP_ATOMIC_ADD;
     return (longs ? VET_CAN_I64_ATOMICS : 0) | (floats ? VET_CAN_F32_ATOMICS : 0);
 }
@@ -225,7 +226,8 @@ static bool describe(vet_target *target, const listed_device *listed, vet_error 
     target->caps.can |= has_subgroups(device, number, extensions) ? VET_CAN_SUBGROUPS : 0;
     if (vet_has_word(extensions, "cl_khr_integer_dot_product") && strverscmp(number, "3.0") >= 0)
         target->caps.can |= VET_CAN_INT8_DOT;
-    target->caps.can |= memory_model(device, number) | atomics(device, extensions);
+    unsigned model = memory_model(device, number);
+    target->caps.can |= model | atomics(device, extensions, model);
     if (target->caps.gpu)
         set_address(target, device, extensions);
     free(extensions);
