@@ -14,11 +14,16 @@ struct vet_cuda_api vet_cuda;
 static const vet_symbol driver_symbols[] = {CUDA_FUNCTIONS(SYMBOL)};
 static const vet_symbol nvrtc_symbols[] = {NVRTC_FUNCTIONS(SYMBOL)};
 
+const char *vet_cuda_call_name(const char *call) {
+    return vet_cuda.rename ? vet_cuda.rename(call) : call;
+}
+
 bool vet_cuda_ok(int result, const char *call, vet_error *error) {
+    if (result == 0)
+        return true;
     const char *name = NULL;
-    if (result != 0)
-        vet_cuda.cuGetErrorName(result, &name);
-    return result == 0 || vet_fail(error, "%s: %s (%d)", call, name ? name : "error", result);
+    vet_cuda.cuGetErrorName(result, &name);
+    return vet_fail(error, "%s: %s (%d)", vet_cuda_call_name(call), name ? name : "error", result);
 }
 
 unsigned vet_cuda_attribute(int device, int attribute) {

@@ -1,5 +1,8 @@
 // The parts of CUDA's driver API and of NVRTC that gpuvet calls. Both are opened at run time and
 // declared here, so that the build needs no toolkit. Handles are opaque; results are 0 on success.
+//
+// HIP has most of these calls under other names. Its backend fills the same table, and uses cuda.c,
+// image.c, parameters.c and rtc.c. A process drives one backend, so one table is enough.
 #pragma once
 
 #include "backend.h"
@@ -105,6 +108,7 @@ enum { CUDA_STREAM_NON_BLOCKING = 1, CUDA_CAPTURE_THREAD_LOCAL = 1, CUDA_EVENT_E
 extern struct vet_cuda_api {
     CUDA_FUNCTIONS(CUDA_DECLARE)
     NVRTC_FUNCTIONS(CUDA_DECLARE)
+    const char *(*rename)(const char *call); // for messages, if HIP has filled the table
 } vet_cuda;
 
 struct vet_memory {
@@ -135,6 +139,9 @@ unsigned vet_cuda_capability(int device);
 // Where the toolkit is, if there is one.
 const char *vet_cuda_toolkit(void);
 
+// What the loaded API calls a function of the table.
+const char *vet_cuda_call_name(const char *call);
+
 bool vet_cuda_ok(int result, const char *call, vet_error *error);
 #define CUDA_CALL(error, name, ...) vet_cuda_ok(vet_cuda.name(__VA_ARGS__), #name, error)
 
@@ -143,10 +150,29 @@ unsigned vet_cuda_attribute(int device, int attribute);
 
 typedef struct {
     char *code, *entry;      // the second is a standalone kernel's mangled name
+    size_t bytes;            // of the code
     vet_signature signature; // of a standalone kernel, not yet bound
 } cuda_compiled;
 
 typedef enum { CUDA_TO_RUN, CUDA_TO_DEBUG, CUDA_TO_READ } cuda_purpose;
+
+// The name by which the options of a standalone kernel include kernels/prelude/signature.h.
+#define CUDA_SIGNATURE_HEADER "vet_signature.h"
+
+typedef struct {
+    const char *compiler, *macro; // its name, and what it defines
+    const char *file;
+    const char *const *own_headers; // the API's, ending in NULL
+    vet_names options;
+    bool ptx; // in place of machine code
+} cuda_compilation;
+
+// rtc.c: fills a result that starts as zeros. The caller frees each part, whatever the outcome.
+bool vet_cuda_run_compiler(const vet_program_desc *desc, const cuda_compilation *job,
+                           cuda_compiled *compiled, vet_error *error);
+
+// The headers that kernels/prelude/headers.h stands for, as a new list: an API's own, and C's.
+vet_names vet_cuda_usual_headers(const char *const *own_headers);
 
 // compile.c: machine code for a compute capability such as 90, or PTX if it is to be read or NVRTC
 // is older than the device. The caller frees each part, whatever the outcome.
@@ -169,6 +195,8 @@ bool vet_cuda_image_copy(void *stream, const vet_command *copy, vet_error *error
 
 // cuda.c
 vet_context *vet_cuda_open(const vet_backend *self, const vet_context_desc *desc, vet_error *error);
+// Makes the stream and the events, on the current device.
+bool vet_cuda_create_stream(vet_context *context, vet_error *error);
 void vet_cuda_close(vet_context *context);
 vet_memory *vet_cuda_memory_create(vet_context *context, const vet_memory_desc *desc,
                                    vet_error *error);
@@ -176,6 +204,9 @@ void *vet_cuda_memory_map(vet_context *context, vet_memory *memory, vet_error *e
 void vet_cuda_memory_destroy(vet_context *context, vet_memory *memory);
 vet_program *vet_cuda_program_create(vet_context *context, const vet_program_desc *desc,
                                      vet_error *error);
+// Releases `compiled`. If that has no code, the compiler's error stands.
+vet_program *vet_cuda_program_load(const vet_program_desc *desc, cuda_compiled *compiled,
+                                   vet_error *error);
 void vet_cuda_program_destroy(vet_context *context, vet_program *program);
 bool vet_cuda_batch_record(vet_context *context, vet_batch *batch, vet_error *error);
 void vet_cuda_batch_forget(vet_context *context, vet_batch *batch);
@@ -185,6 +216,7 @@ bool vet_cuda_batch_submit(vet_context *context, const vet_batch *batch, double 
 struct vet_context {
     int device;
     bool debug;
+    bool (*copy_image)(void *stream, const vet_command *copy, vet_error *error);
     void *primary, *stream, *start, *stop;
     void *second_stream; // for a copy that overlaps another; made when it is first needed
 };
@@ -195,8 +227,8 @@ struct vet_program {
     vet_signature signature; // of a standalone kernel
 };
 
-// compile.c: the headers that kernels/prelude/headers.h stands for, ending in NULL.
-extern const char *const vet_cuda_usual_headers[];
+// compile.c
+extern const char *const vet_cuda_own_headers[];
 
 // What NVRTC is given, as a new array, or NULL. It has an architecture only if the dispatch asks
 // for one.

@@ -1,55 +1,8 @@
 // Compiles a kernel with NVRTC, to machine code or to PTX.
 #include "api.h"
 
-#include "base/embedded.h"
-#include "model/plan/kernel_text.h"
-
-static char *fetch(void *program, int (*get_size)(void *, size_t *), int (*get)(void *, char *)) {
-    size_t size = 0;
-    get_size(program, &size);
-    char *data = vet_alloc(size + 1, 1);
-    get(program, data);
-    return data;
-}
-
-#define SIGNATURE_HEADER "vet_signature.h"
-
-const char *const vet_cuda_usual_headers[] = {"cuda.h",
-                                              "cuda_runtime.h",
-                                              "cuda_runtime_api.h",
-                                              "device_launch_parameters.h",
-                                              "assert.h",
-                                              "float.h",
-                                              "limits.h",
-                                              "math.h",
-                                              "stddef.h",
-                                              "stdint.h",
-                                              "stdio.h",
-                                              "stdlib.h",
-                                              "cassert",
-                                              "cfloat",
-                                              "climits",
-                                              "cmath",
-                                              "cstddef",
-                                              "cstdint",
-                                              "cstdio",
-                                              "cstdlib",
-                                              NULL};
-
-static void *create_program(const vet_program_desc *desc, vet_error *error) {
-    const char *names[VET_COUNT(vet_cuda_usual_headers)] = {SIGNATURE_HEADER};
-    const char *headers[VET_COUNT(names)] = {vet_embedded("kernels/prelude/signature.h")};
-    for (size_t i = 1; i < VET_COUNT(names); i++) {
-        names[i] = vet_cuda_usual_headers[i - 1];
-        headers[i] = vet_embedded("kernels/prelude/headers.h");
-    }
-    void *program = NULL;
-    int result = vet_cuda.nvrtcCreateProgram(&program, desc->source, "kernel.cu",
-                                             (int)VET_COUNT(names), headers, names);
-    if (result != 0)
-        vet_fail(error, "nvrtcCreateProgram: error %d", result);
-    return result == 0 ? program : NULL;
-}
+const char *const vet_cuda_own_headers[] = {"cuda.h", "cuda_runtime.h", "cuda_runtime_api.h",
+                                            "device_launch_parameters.h", NULL};
 
 // It lies in the driver, which NVRTC then initialises.
 static bool has_cache(void) {
@@ -165,71 +118,26 @@ json_t *vet_cuda_options(const vet_program_desc *desc, int capability, vet_error
     return list;
 }
 
-static bool run_compiler(void *program, const vet_program_desc *desc, const choices *chosen,
-                         cuda_purpose purpose, vet_error *error) {
-    bool standalone = vet_kernel_is_standalone(&desc->dispatch->kernel);
-    json_auto_t *list = list_options(desc, chosen, purpose);
-    vet_scoped vet_names options = {0};
-    VET_APPEND(options, chosen->target);
-    VET_JSON_EACH (option, list)
-        VET_APPEND(options, json_string_value(option));
-    if (standalone)
-        VET_APPEND(options, "--pre-include=" SIGNATURE_HEADER);
-    bool ok = vet_cuda.nvrtcCompileProgram(program, (int)options.count, options.items) == 0;
-    if (!ok) {
-        char *log = fetch(program, vet_cuda.nvrtcGetProgramLogSize, vet_cuda.nvrtcGetProgramLog);
-        vet_fail(error, "nvrtcCompileProgram failed%s\n%s",
-                 standalone && vet_kernel_text_has(desc->source, "<<<")
-                     ? "; it takes device code only, so put host code and its headers under "
-                       "`#ifndef __CUDACC_RTC__`"
-                     : "",
-                 log);
-        free(log);
-    }
-    return ok;
-}
-
-// NVRTC gives the mangled name of each expression that it was told of.
-static bool compile_standalone(void *program, const vet_program_desc *desc, const choices *chosen,
-                               cuda_purpose purpose, cuda_compiled *compiled, vet_error *error) {
-    char *entry = vet_cuda_entry(desc, error);
-    if (!entry)
-        return false;
-    char *question = vet_format("vet_signature<vet_table_of<decltype(&%s)>::type>", entry);
-    const char *symbol = NULL;
-    const char *answer = NULL;
-    vet_cuda.nvrtcAddNameExpression(program, entry);
-    vet_cuda.nvrtcAddNameExpression(program, question);
-    bool ok = run_compiler(program, desc, chosen, purpose, error);
-    if (ok && (vet_cuda.nvrtcGetLoweredName(program, entry, &symbol) != 0 ||
-               vet_cuda.nvrtcGetLoweredName(program, question, &answer) != 0))
-        ok = vet_fail(error, "NVRTC finds no __global__ function %s", entry);
-    if (ok) {
-        compiled->entry = vet_format("%s", symbol);
-        vet_cuda_parameters(desc->source, entry, answer, &compiled->signature);
-    }
-    free(question);
-    free(entry);
-    return ok;
-}
-
 bool vet_cuda_compile(const vet_program_desc *desc, int capability, cuda_purpose purpose,
                       cuda_compiled *compiled, vet_error *error) {
     *compiled = (cuda_compiled){0};
-    const vet_kernel *kernel = &desc->dispatch->kernel;
     choices chosen;
-    bool ok = read_options(kernel->options, capability, purpose, &chosen, error);
-    void *program = ok ? create_program(desc, error) : NULL;
-    if (program && vet_kernel_is_standalone(kernel))
-        ok = compile_standalone(program, desc, &chosen, purpose, compiled, error);
-    else
-        ok = program && run_compiler(program, desc, &chosen, purpose, error);
-    if (ok && chosen.binary)
-        compiled->code = fetch(program, vet_cuda.nvrtcGetCUBINSize, vet_cuda.nvrtcGetCUBIN);
-    else if (ok)
-        compiled->code = fetch(program, vet_cuda.nvrtcGetPTXSize, vet_cuda.nvrtcGetPTX);
-    if (program)
-        vet_cuda.nvrtcDestroyProgram(&program);
+    bool ok = read_options(desc->dispatch->kernel.options, capability, purpose, &chosen, error);
+    json_auto_t *list = list_options(desc, &chosen, purpose);
+    cuda_compilation job = {
+        .compiler = "NVRTC",
+        .macro = "__CUDACC_RTC__",
+        .file = "kernel.cu",
+        .own_headers = vet_cuda_own_headers,
+        .ptx = !chosen.binary,
+    };
+    VET_APPEND(job.options, chosen.target);
+    VET_JSON_EACH (option, list)
+        VET_APPEND(job.options, json_string_value(option));
+    if (vet_kernel_is_standalone(&desc->dispatch->kernel))
+        VET_APPEND(job.options, "--pre-include=" CUDA_SIGNATURE_HEADER);
+    ok = ok && vet_cuda_run_compiler(desc, &job, compiled, error);
+    free(job.options.items);
     free(chosen.text);
     free(chosen.words.items);
     return ok;

@@ -32,7 +32,7 @@ static bool open_device(vet_context *context, unsigned index, vet_error *error) 
            CUDA_CALL(error, cuCtxSetCurrent, context->primary);
 }
 
-static bool create_stream(vet_context *context, vet_error *error) {
+bool vet_cuda_create_stream(vet_context *context, vet_error *error) {
     return CUDA_CALL(error, cuStreamCreate, &context->stream, CUDA_STREAM_NON_BLOCKING) &&
            CUDA_CALL(error, cuEventCreate, &context->start, 0) &&
            CUDA_CALL(error, cuEventCreate, &context->stop, 0);
@@ -42,8 +42,9 @@ vet_context *vet_cuda_open(const vet_backend *self, const vet_context_desc *desc
                            vet_error *error) {
     vet_context *context = vet_alloc(1, sizeof *context);
     context->debug = desc->debug;
+    context->copy_image = vet_cuda_image_copy;
     if (vet_cuda_load(error) && open_device(context, desc->index, error) &&
-        create_stream(context, error))
+        vet_cuda_create_stream(context, error))
         return context;
     vet_cuda_close(context);
     return NULL;
@@ -119,7 +120,29 @@ static bool group_fits(const vet_program *program, vet_error *error) {
                      program->function) &&
            (wanted <= (size_t)most ||
             vet_program_refuse_group(&program->desc, wanted, (size_t)most,
-                                     "CU_FUNC_ATTRIBUTE_MAX_THREADS_PER_BLOCK", error));
+                                     vet_cuda_call_name("CU_FUNC_ATTRIBUTE_MAX_THREADS_PER_BLOCK"),
+                                     error));
+}
+
+vet_program *vet_cuda_program_load(const vet_program_desc *desc, cuda_compiled *compiled,
+                                   vet_error *error) {
+    vet_program *program = vet_alloc(1, sizeof *program);
+    *program = (vet_program){.desc = *desc, .signature = compiled->signature};
+    bool ok =
+        compiled->code && CUDA_CALL(error, cuModuleLoadData, &program->module, compiled->code);
+    ok = ok && CUDA_CALL(error, cuModuleGetFunction, &program->function, program->module,
+                         compiled->entry ? compiled->entry : "vet_main");
+    int dynamic_bytes = (int)desc->dispatch->kernel.dynamic_shared_bytes;
+    if (ok && dynamic_bytes > 0)
+        ok = CUDA_CALL(error, cuFuncSetAttribute, program->function,
+                       CUDA_FUNCTION_MAX_DYNAMIC_SHARED_BYTES, dynamic_bytes);
+    if (ok && compiled->entry)
+        ok = vet_signature_bind(&program->signature, desc, error) && group_fits(program, error);
+    free(compiled->code);
+    free(compiled->entry);
+    if (!ok)
+        vet_cuda_program_destroy(NULL, program);
+    return ok ? program : NULL;
 }
 
 vet_program *vet_cuda_program_create(vet_context *context, const vet_program_desc *desc,
@@ -130,24 +153,9 @@ vet_program *vet_cuda_program_create(vet_context *context, const vet_program_des
         !vet_subgroup_size_fits(&desc->dispatch->kernel, WARP_LANES, WARP_LANES, error))
         return NULL;
     cuda_compiled compiled;
-    bool ok = vet_cuda_compile(desc, (int)capability, context->debug ? CUDA_TO_DEBUG : CUDA_TO_RUN,
-                               &compiled, error);
-    vet_program *program = vet_alloc(1, sizeof *program);
-    *program = (vet_program){.desc = *desc, .signature = compiled.signature};
-    ok = ok && CUDA_CALL(error, cuModuleLoadData, &program->module, compiled.code);
-    ok = ok && CUDA_CALL(error, cuModuleGetFunction, &program->function, program->module,
-                         compiled.entry ? compiled.entry : "vet_main");
-    int dynamic_bytes = (int)desc->dispatch->kernel.dynamic_shared_bytes;
-    if (ok && dynamic_bytes > 0)
-        ok = CUDA_CALL(error, cuFuncSetAttribute, program->function,
-                       CUDA_FUNCTION_MAX_DYNAMIC_SHARED_BYTES, dynamic_bytes);
-    if (ok && compiled.entry)
-        ok = vet_signature_bind(&program->signature, desc, error) && group_fits(program, error);
-    free(compiled.code);
-    free(compiled.entry);
-    if (!ok)
-        vet_cuda_program_destroy(context, program);
-    return ok ? program : NULL;
+    vet_cuda_compile(desc, (int)capability, context->debug ? CUDA_TO_DEBUG : CUDA_TO_RUN, &compiled,
+                     error);
+    return vet_cuda_program_load(desc, &compiled, error);
 }
 
 static bool enqueue_copy(const vet_context *context, const vet_command *command, vet_error *error) {
@@ -155,7 +163,7 @@ static bool enqueue_copy(const vet_context *context, const vet_command *command,
     const vet_range *from = &command->ranges[1];
     void *stream = command->overlaps ? context->second_stream : context->stream;
     if (to->memory->array || from->memory->array)
-        return vet_cuda_image_copy(stream, command, error);
+        return context->copy_image(stream, command, error);
     if (from->memory->host)
         return CUDA_CALL(error, cuMemcpyHtoDAsync, to->memory->device + to->offset,
                          from->memory->host + from->offset, to->bytes, stream);

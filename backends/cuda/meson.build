@@ -5,5 +5,5 @@ sources += files('description.c')
 if have_cuda
   sources += files('reproduce.c')
   embedded += files('reproducer.cu.in')
-  sources += files('api.c', 'compile.c', 'cuda.c', 'enumerate.c', 'image.c', 'parameters.c')
+  sources += files('api.c', 'compile.c', 'cuda.c', 'enumerate.c', 'image.c', 'parameters.c', 'rtc.c')
 endif

@@ -79,8 +79,10 @@ static vet_signature read_names(const vet_tokens *tokens, size_t at) {
         depth += is_any(tokens, at, "(<[{") - is_any(tokens, at, ")>]}");
         after_name |= is_any(tokens, at, "=[");
         name = !after_name && vet_token_is_name(tokens, at) ? at : name;
-        parameter.sampled |= vet_token_is(tokens, at, "cudaTextureObject_t");
-        if (parameter.sampled || vet_token_is(tokens, at, "cudaSurfaceObject_t"))
+        parameter.sampled |= vet_token_is(tokens, at, "cudaTextureObject_t") ||
+                             vet_token_is(tokens, at, "hipTextureObject_t");
+        if (parameter.sampled || vet_token_is(tokens, at, "cudaSurfaceObject_t") ||
+            vet_token_is(tokens, at, "hipSurfaceObject_t"))
             parameter.takes = VET_TAKES_IMAGE;
     }
     return named;
@@ -131,7 +133,7 @@ void vet_cuda_parameters(const char *source, const char *entry, const char *mang
         vet_parameter parameter = i < named.count ? named.items[i] : (vet_parameter){0};
         parameter.type = (vet_declared){facts[KIND], facts[LANE_BYTES], facts[LANES]};
         parameter.read_only = parameter.sampled || facts[IS_CONST];
-        if (facts[IS_POINTER])
+        if (facts[IS_POINTER] && parameter.takes != VET_TAKES_IMAGE) // HIP's handles are pointers
             parameter.takes = VET_TAKES_BUFFER;
         else if (facts[KIND] == VET_OPAQUE)
             parameter.type.lane_bytes = facts[BYTES];

@@ -12,7 +12,8 @@ static bool describe_program(vet_context *context, const vet_program_desc *desc,
     if (!options)
         return false;
     json_object_set_new(program->facts, "options", options);
-    for (const char *const *name = vet_cuda_usual_headers; *name; name++)
+    vet_scoped vet_names headers = vet_cuda_usual_headers(vet_cuda_own_headers);
+    VET_EACH (name, headers)
         json_array_append_new(vet_json_array_at(program->facts, "headers"), json_string(*name));
     return true;
 }
