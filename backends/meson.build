@@ -17,6 +17,7 @@ backends = {}
 left_out = {} # for each API whose headers are missing, Debian's packages of them
 subdir('cpu')
 subdir('cuda')
+subdir('hip')
 subdir('opencl')
 subdir('vulkan')
 subdir('gl')

@@ -60,6 +60,7 @@ embedded += files(
   'peak/widest.h',
   'prelude/cpp.h',
   'prelude/headers.h',
+  'prelude/hip.h',
   'prelude/int64.kernel',
   'prelude/narrow.kernel',
   'prelude/opencl.h',

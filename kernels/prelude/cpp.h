@@ -1,6 +1,6 @@
-// Makes the kernel subset legal C++, for NVRTC and for the host's compiler. It includes no header:
-// NVRTC has none, and they would take longer to compile than most kernels. The namespace hides the
-// compilers' own functions of these names; the generated entry closes it.
+// Makes the kernel subset legal C++, for NVRTC and for the host's compiler; hip.h builds on it. It
+// includes no header: NVRTC has none, and they would take longer to compile than most kernels. The
+// namespace hides the compilers' own functions of these names; the generated entry closes it.
 namespace vet {
 
 #define VET_CPP 1
@@ -12,7 +12,8 @@ namespace vet {
 
 typedef unsigned uint;
 
-#ifdef VET_CUDA
+#if defined(VET_CUDA) || defined(VET_HIP)
+#define VET_LIKE_CUDA 1
 #define VET_ENTRY extern "C" __global__ void __launch_bounds__(GROUP_X *GROUP_Y *GROUP_Z)
 #define VET_SHARED(T, name, count) __shared__ T name[count]
 #define VET_LIBRARY(name) ::name
@@ -154,7 +155,7 @@ VET_MATH_OF_TWO(pow) VET_MATH_OF_TWO(atan2)
 inline float fma(float a, float b, float c) { return VET_LIBRARY(fmaf)(a, b, c); }
 inline double fma(double a, double b, double c) { return VET_LIBRARY(fma)(a, b, c); }
 
-#ifdef VET_CUDA
+#ifdef VET_LIKE_CUDA
 #define VET_ORDERED(T)                                                                             \
     inline T min(T a, T b) { return ::min(a, b); }                                                 \
     inline T max(T a, T b) { return ::max(a, b); }
@@ -197,7 +198,6 @@ inline float uintBitsToFloat(uint x) { return vet_bit_cast<float>(x); }
 inline uvec2 unpackDouble2x32(double x) { return vet_bit_cast<uvec2>(x); }
 
 #ifdef VET_CUDA
-VET_MATH(inversesqrt, rsqrt)
 #define VET_PTX(name, instruction)                                                                 \
     inline float name(float x) {                                                                   \
         float result;                                                                              \
@@ -206,6 +206,10 @@ VET_MATH(inversesqrt, rsqrt)
     }
 VET_PTX(fast_reciprocal, "rcp.approx.ftz.f32")
 VET_PTX(fast_sqrt, "sqrt.approx.ftz.f32")
+#endif
+
+#ifdef VET_LIKE_CUDA
+VET_MATH(inversesqrt, rsqrt)
 inline float saturate(float x) { return __saturatef(x); }
 inline void barrier() { __syncthreads(); }
 #define VET_ATOMIC(name, from)                                                                     \
@@ -227,8 +231,8 @@ inline float saturate(float x) { return clamp(x, 0.0f, 1.0f); }
 inline uint atomicAdd(uint &place, uint x) { return __atomic_fetch_add(&place, x, __ATOMIC_RELAXED); }
 #endif
 
-#if VET_HALVES
-// Only CUDA has them. Its assembler fuses a product and a sum that name no rounding.
+#if VET_HALVES && defined(VET_CUDA)
+// The assembler fuses a product and a sum that name no rounding.
 #ifdef VET_STRICT_MATH
 #define VET_HALF_TYPE ".rn.f16x2"
 #else
@@ -288,21 +292,26 @@ template <class T> inline vector<T, 3> cross VET_VV(3) {
 }
 
 #if VET_IMAGES
-// Only CUDA has them. A surface holds plain bytes, so rgba8 is converted here; a texture converts.
+// As in CUDA. A surface holds plain bytes, so rgba8 is converted here; a texture converts.
 #define VET_HANDLES(format)                                                                        \
     struct vet_surface_##format { cudaSurfaceObject_t handle; };                                   \
     struct vet_texture_##format { cudaTextureObject_t handle; };
 VET_HANDLES(rgba8) VET_HANDLES(r32f) VET_HANDLES(rgba32f)
 
+template <class Texel, class Surface> inline Texel vet_texel(Surface image, ivec2 at) {
+    Texel texel;
+    ::surf2Dread(&texel, image.handle, int(sizeof texel) * at.x, at.y);
+    return texel;
+}
 inline vec4 vet_image_load(vet_surface_rgba8 image, ivec2 at) {
-    ::uchar4 t = ::surf2Dread<::uchar4>(image.handle, 4 * at.x, at.y);
+    ::uchar4 t = vet_texel<::uchar4>(image, at);
     return vec4(t.x, t.y, t.z, t.w) / 255.0f;
 }
 inline vec4 vet_image_load(vet_surface_r32f image, ivec2 at) {
-    return vec4(::surf2Dread<float>(image.handle, 4 * at.x, at.y), 0, 0, 1);
+    return vec4(vet_texel<float>(image, at), 0, 0, 1);
 }
 inline vec4 vet_image_load(vet_surface_rgba32f image, ivec2 at) {
-    ::float4 t = ::surf2Dread<::float4>(image.handle, 16 * at.x, at.y);
+    ::float4 t = vet_texel<::float4>(image, at);
     return vec4(t.x, t.y, t.z, t.w);
 }
 
@@ -325,8 +334,8 @@ template <class Texture> inline vec4 vet_sample(Texture image, vec2 at) {
 #define vet_image_sample(image, how, at) vet_sample(image, at)
 #endif
 
-#if VET_SUBGROUPS
-// Only CUDA has them. A subgroup is a warp, and the last of a group may be short.
+#if VET_SUBGROUPS && defined(VET_LIKE_CUDA)
+// A subgroup is a warp, and the last of a group may be short.
 inline int vet_thread() { return threadIdx.x + blockDim.x * (threadIdx.y + blockDim.y * threadIdx.z); }
 inline int vet_threads() { return blockDim.x * blockDim.y * blockDim.z; }
 #define subgroup_size int(warpSize)
@@ -334,25 +343,32 @@ inline int vet_threads() { return blockDim.x * blockDim.y * blockDim.z; }
 #define subgroup_id (vet_thread() / subgroup_size)
 #define subgroup_count ((vet_threads() + subgroup_size - 1) / subgroup_size)
 inline int vet_lanes() { return min(vet_threads() - subgroup_id * subgroup_size, subgroup_size); }
+#ifdef VET_CUDA
 inline uint vet_warp() { return 0xffffffffu >> (32 - vet_lanes()); }
+#define VET_WARP(call, ...) call##_sync(vet_warp(), __VA_ARGS__)
+#define VET_WARP_LANES 32
+#endif
 
-inline bool subgroupAll(bool x) { return __all_sync(vet_warp(), x); }
-inline bool subgroupAny(bool x) { return __any_sync(vet_warp(), x); }
-inline uvec4 subgroupBallot(bool x) { return uvec4(__ballot_sync(vet_warp(), x), 0, 0, 0); }
-template <class T> inline T subgroupShuffle(T x, uint lane) { return __shfl_sync(vet_warp(), x, lane); }
-template <class T> inline T subgroupShuffleXor(T x, uint mask) { return __shfl_xor_sync(vet_warp(), x, mask); }
+inline bool subgroupAll(bool x) { return VET_WARP(__all, x); }
+inline bool subgroupAny(bool x) { return VET_WARP(__any, x); }
+inline uvec4 subgroupBallot(bool x) {
+    unsigned long long lanes = VET_WARP(__ballot, x);
+    return uvec4(lanes, lanes >> 32, 0, 0);
+}
+template <class T> inline T subgroupShuffle(T x, uint lane) { return VET_WARP(__shfl, x, lane); }
+template <class T> inline T subgroupShuffleXor(T x, uint mask) { return VET_WARP(__shfl_xor, x, mask); }
 template <class T> inline T subgroupBroadcastFirst(T x) { return subgroupShuffle(x, 0); }
 
 template <class T, class Join> inline T vet_scan(T x, Join join) {
-    for (int reach = 1; reach < 32; reach *= 2) {
-        T before = __shfl_up_sync(vet_warp(), x, reach);
+    for (int reach = 1; reach < VET_WARP_LANES; reach *= 2) {
+        T before = VET_WARP(__shfl_up, x, reach);
         x = subgroup_lane >= reach ? join(before, x) : x;
     }
     return x;
 }
 template <class T> inline T subgroupInclusiveAdd(T x) { return vet_scan(x, [](T a, T b) { return a + b; }); }
 template <class T> inline T subgroupExclusiveAdd(T x) {
-    T before = __shfl_up_sync(vet_warp(), subgroupInclusiveAdd(x), 1);
+    T before = VET_WARP(__shfl_up, subgroupInclusiveAdd(x), 1);
     return subgroup_lane > 0 ? before : T(0);
 }
 #define VET_REDUCTION(name, joined)                                                                \

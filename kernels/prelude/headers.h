@@ -1,15 +1,20 @@
-// Stands for the usual headers of a standalone CUDA kernel. NVRTC has their functions built in, and
-// cannot read the host's.
+// Stands for the usual headers of a standalone CUDA or HIP kernel. NVRTC and hiprtc have their
+// functions built in, and cannot read the host's.
 #ifndef VET_USUAL_HEADERS
 #define VET_USUAL_HEADERS
 typedef signed char int8_t;
 typedef short int16_t;
 typedef int int32_t;
-typedef long int64_t;
 typedef unsigned char uint8_t;
 typedef unsigned short uint16_t;
 typedef unsigned uint32_t;
+#ifdef __HIP__ // as hiprtc 6 has them already
+typedef long long int64_t;
+typedef unsigned long long uint64_t;
+#else
+typedef long int64_t;
 typedef unsigned long uint64_t;
+#endif
 typedef unsigned long uintptr_t;
 typedef unsigned uint;
 namespace std {

@@ -1,5 +1,5 @@
-// Goes before a standalone CUDA kernel. The mangled name of vet_signature<...> then lists facts
-// about the type of each of its parameters, which backends/cuda/parameters.c reads.
+// Goes before a standalone CUDA or HIP kernel. The mangled name of vet_signature<...> then lists
+// facts about the type of each of its parameters, which backends/cuda/parameters.c reads.
 
 // The values of vet_number_kind.
 enum { vet_opaque, vet_signed, vet_unsigned, vet_floating, vet_boolean, vet_bfloat };
@@ -36,7 +36,7 @@ VET_NUMBER(long long, vet_signed, 1)
 VET_NUMBER(unsigned long, vet_unsigned, 1)
 VET_NUMBER(unsigned long long, vet_unsigned, 1)
 VET_NUMBER(bool, vet_boolean, 1)
-// cuda_fp16.h and cuda_bf16.h define these, if the kernel includes them.
+// Each API's headers for 16 bits define these, if the kernel includes them.
 #define VET_16_BITS(T, kind, lanes)                                                                \
     struct T;                                                                                      \
     template <> struct vet_facts<T> : vet_number<kind, 2, lanes> {};
@@ -44,6 +44,8 @@ VET_16_BITS(__half, vet_floating, 1)
 VET_16_BITS(__half2, vet_floating, 2)
 VET_16_BITS(__nv_bfloat16, vet_bfloat, 1)
 VET_16_BITS(__nv_bfloat162, vet_bfloat, 2)
+VET_16_BITS(__hip_bfloat16, vet_bfloat, 1)
+VET_16_BITS(__hip_bfloat162, vet_bfloat, 2)
 VET_NUMBER(long2, vet_signed, 2)
 VET_NUMBER(longlong2, vet_signed, 2)
 VET_NUMBER(ulong2, vet_unsigned, 2)

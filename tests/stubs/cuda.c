@@ -131,3 +131,8 @@ int cuLaunchKernel(void *function, unsigned x, unsigned y, unsigned z, unsigned 
         memcpy(&stub_last_launch.arguments[i], arguments[i], sizeof stub_last_launch.arguments[i]);
     return 0;
 }
+
+// The stand-in for HIP links with it.
+int cuArray3DGetDescriptor_v2(void *desc, void *array) {
+    return 0;
+}
