@@ -30,7 +30,7 @@ vet_family vet_memory_tests = {
 #define TEST(...) PROGRAM_TEST(vet_memory_tests, __VA_ARGS__)
 
 static const char *const on_layout[VET_SPECS] = {
-    [VET_CPP] = "[intro.multithread]",
+    [VET_CPP] = "[basic.align]",
     [VET_CUDA] = "Built-in Vector Types",
     [VET_OPENCL] = "Alignment of Types",
     [VET_VULKAN] = "Offset and Stride Assignment",
@@ -51,7 +51,7 @@ static const char *const on_layout[VET_SPECS] = {
     "#define PAIR uvec2\n"                                                                         \
     "#endif\n"
 #define X_AS_ITEMS                                                                                 \
-    "#if defined(VET_CUDA) || defined(VET_OPENCL)\n"                                               \
+    "#if defined(VET_CPP) || defined(VET_OPENCL)\n"                                                \
     "#define ITEM ((VET_GLOBAL const struct Item *)&x_at(0))[global_x]\n"                          \
     "#else\n"                                                                                      \
     "layout(std430, binding = 0) readonly buffer Items { Item items[]; };\n"                       \
@@ -80,7 +80,7 @@ static void plan_layout(vet_trial *trial, vet_plan *plan, const item_layout layo
 }
 
 // A three-component vector takes 16 bytes in OpenCL. In std430 it is aligned to 16 and takes 12,
-// and in CUDA it is three scalars.
+// and in C++ and CUDA it is three scalars.
 TEST("struct-layout",
      OWN_VECTORS // TRIPLE and PAIR
      "struct Item {\n"
@@ -94,9 +94,9 @@ TEST("struct-layout",
      "}",
      LAYOUT) {
     static const item_layout layouts[VET_SPECS] = {
-        [VET_CUDA] = {8, {0, 3, 4, 7}},    [VET_OPENCL] = {12, {0, 6, 8, 11}},
-        [VET_VULKAN] = {12, {0, 6, 7, 9}}, [VET_GLSL] = {12, {0, 6, 7, 9}},
-        [VET_WGSL] = {12, {0, 6, 7, 9}},
+        [VET_CPP] = {8, {0, 3, 4, 7}},      [VET_CUDA] = {8, {0, 3, 4, 7}},
+        [VET_OPENCL] = {12, {0, 6, 8, 11}}, [VET_VULKAN] = {12, {0, 6, 7, 9}},
+        [VET_GLSL] = {12, {0, 6, 7, 9}},    [VET_WGSL] = {12, {0, 6, 7, 9}},
     };
     plan_layout(trial, plan, layouts);
 }
@@ -111,9 +111,9 @@ TEST("vec3-stride",
      "}",
      LAYOUT) {
     static const item_layout layouts[VET_SPECS] = {
-        [VET_CUDA] = {3, {0, 1, 2, 0}},   [VET_OPENCL] = {4, {0, 1, 2, 0}},
-        [VET_VULKAN] = {4, {0, 1, 2, 0}}, [VET_GLSL] = {4, {0, 1, 2, 0}},
-        [VET_WGSL] = {4, {0, 1, 2, 0}},
+        [VET_CPP] = {3, {0, 1, 2, 0}},    [VET_CUDA] = {3, {0, 1, 2, 0}},
+        [VET_OPENCL] = {4, {0, 1, 2, 0}}, [VET_VULKAN] = {4, {0, 1, 2, 0}},
+        [VET_GLSL] = {4, {0, 1, 2, 0}},   [VET_WGSL] = {4, {0, 1, 2, 0}},
     };
     plan_layout(trial, plan, layouts);
 }
@@ -130,9 +130,9 @@ TEST("array-in-struct",
      "}",
      LAYOUT) {
     static const item_layout layouts[VET_SPECS] = {
-        [VET_CUDA] = {8, {0, 2, 4, 6}},   [VET_OPENCL] = {8, {0, 2, 4, 6}},
-        [VET_VULKAN] = {8, {0, 2, 4, 6}}, [VET_GLSL] = {8, {0, 2, 4, 6}},
-        [VET_WGSL] = {8, {0, 2, 4, 6}},
+        [VET_CPP] = {8, {0, 2, 4, 6}},    [VET_CUDA] = {8, {0, 2, 4, 6}},
+        [VET_OPENCL] = {8, {0, 2, 4, 6}}, [VET_VULKAN] = {8, {0, 2, 4, 6}},
+        [VET_GLSL] = {8, {0, 2, 4, 6}},   [VET_WGSL] = {8, {0, 2, 4, 6}},
     };
     plan_layout(trial, plan, layouts);
 }
