@@ -376,7 +376,7 @@ template <class T> inline T subgroupExclusiveAdd(T x) {
         return subgroupShuffle(vet_scan(x, [](T a, T b) { return joined; }), vet_lanes() - 1);     \
     }
 VET_REDUCTION(subgroupAdd, a + b) VET_REDUCTION(subgroupMin, min(a, b)) VET_REDUCTION(subgroupMax, max(a, b))
-#if __CUDA_ARCH__ >= 800
+#if defined(VET_CUDA) && __CUDA_ARCH__ >= 800
 #define VET_WARP_REDUCTIONS(T)                                                                     \
     inline T subgroupAdd(T x) { return __reduce_add_sync(vet_warp(), x); }                         \
     inline T subgroupMin(T x) { return __reduce_min_sync(vet_warp(), x); }                         \
