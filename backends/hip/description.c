@@ -25,9 +25,7 @@ static const vet_remedy remedies[] = {
     {0},
 };
 
-static const vet_vendor_packages vendor_packages[] = {{VET_PCI_AMD, "ROCm 6 or 7"}, {0}};
-
-static const vet_drivers drivers = {.remedies = remedies, .vendor_packages = vendor_packages};
+static const vet_drivers drivers = {.remedies = remedies};
 
 // There is no `batch_record`: HIP 6.3 cannot capture the timer's events into a graph.
 const vet_backend vet_backend_hip = {
