@@ -346,6 +346,9 @@ enum { VET_HUGE_PAGE_BYTES = 2 << 20 };
 // Sets `driver` from the first word of a name.
 void vet_target_set_driver(vet_target *target, const char *name);
 
+// The software renderer that a GL_RENDERER names, or NULL for a GPU.
+const char *vet_software_renderer(const char *renderer);
+
 void vet_target_set_pci(vet_target *target, unsigned domain, unsigned bus, unsigned device,
                         unsigned function);
 void vet_target_set_uuid(vet_target *target, const unsigned char uuid[16]);

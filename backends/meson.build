@@ -1,4 +1,5 @@
 sources += files(
+  'area.c',
   'backend.c',
   'blocks.c',
   'debug.c',

@@ -46,3 +46,13 @@ void vet_target_set_drm_node(vet_target *target, dev_t node) {
     else
         VET_SET(target->platform, "%s", name);
 }
+
+// It may lie under another driver, as in "zink Vulkan 1.3(llvmpipe (LLVM 19.1.7, 256 bits))".
+const char *vet_software_renderer(const char *renderer) {
+    static const char *const names[] = {"llvmpipe", "softpipe", "SwiftShader",
+                                        "Microsoft Basic Render Driver"};
+    for (size_t i = 0; i < VET_COUNT(names); i++)
+        if (strstr(renderer, names[i]))
+            return names[i];
+    return NULL;
+}

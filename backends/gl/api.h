@@ -1,6 +1,7 @@
 // What the files of the four OpenGL backends share. They use EGL devices, which need no display.
 #pragma once
 
+#include "area.h"
 #include "backend.h"
 #include "blocks.h"
 
@@ -53,10 +54,6 @@ struct vet_program {
 
 enum { GL_IN_NO_BLOCK = -1 };
 
-typedef struct {
-    GLint x, y, width, height;
-} gl_rectangle;
-
 // context.c
 enum { GL_MAX_DEVICES = 64 };
 // Returns their number; if that is 0, `error` says why. A driver that lists no devices, as those of
@@ -88,7 +85,7 @@ void vet_gl_texture_bind(const vet_context *context, GLuint unit, GLuint texture
                          vet_sampler sampler);
 void vet_gl_image_bind(GLuint unit, const vet_memory *memory, vet_access access);
 void vet_gl_texture_clear(const vet_memory *memory);
-void vet_gl_texture_blit(GLuint to, GLuint from, gl_rectangle area);
+void vet_gl_texture_blit(GLuint to, GLuint from, vet_area area);
 void vet_gl_texture_write(const vet_range *to, const vet_range *from);
 bool vet_gl_texture_read(vet_context *context, const vet_range *to, const vet_range *from,
                          vet_error *error);
@@ -115,8 +112,6 @@ bool vet_gl_standalone_use(const vet_context *context, const vet_command *comman
                            vet_error *error);
 
 // draw.c
-// The texels that hold a tile. Where they hold more, the shader discards the rest.
-gl_rectangle vet_gl_area_of(const vet_memory *output, const vet_tile *tile);
 bool vet_gl_draw(const vet_context *context, const vet_command *command, vet_error *error);
 
 // gl.c

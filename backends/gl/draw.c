@@ -1,39 +1,18 @@
 // A map kernel as one triangle drawn over its outputs.
 #include "api.h"
 
-gl_rectangle vet_gl_area_of(const vet_memory *output, const vet_tile *tile) {
-    size_t width = output->shape.along[0];
-    size_t height = vet_shape_length(output->shape, 1);
-    size_t first_row = (size_t)tile->origin[2] * height + (size_t)tile->origin[1];
-    size_t last_row = (size_t)(tile->end[2] - 1) * height + (size_t)(tile->end[1] - 1);
-    if (output->fold.natural)
-        return (gl_rectangle){tile->origin[0], (GLint)first_row, tile->end[0] - tile->origin[0],
-                              (GLint)(last_row - first_row + 1)};
-    first_row = (first_row * width + (size_t)tile->origin[0]) / output->fold.width;
-    last_row = (last_row * width + (size_t)(tile->end[0] - 1)) / output->fold.width;
-    return (gl_rectangle){0, (GLint)first_row, (GLint)output->fold.width,
-                          (GLint)(last_row - first_row + 1)};
-}
-
-static bool covers(const vet_memory *output, const vet_tile *tile) {
-    for (int axis = 0; axis < 3; axis++)
-        if (tile->origin[axis] > 0 ||
-            (uint32_t)tile->end[axis] < vet_shape_length(output->shape, axis))
-            return false;
-    return true;
-}
-
 // A texture cannot be read while it is drawn to, so its old values go to its shadow: by trading
 // places if all of it is drawn, else by a copy.
 static void move_to_shadow(const vet_context *context, vet_memory *memory, const vet_tile *tile) {
     if (!memory->shadow)
         memory->shadow = vet_gl_texture_create(context, memory);
-    if (covers(memory, tile)) {
+    if (vet_tile_covers(tile, memory->shape)) {
         GLuint old = memory->texture;
         memory->texture = memory->shadow;
         memory->shadow = old;
     } else {
-        vet_gl_texture_blit(memory->shadow, memory->texture, vet_gl_area_of(memory, tile));
+        vet_gl_texture_blit(memory->shadow, memory->texture,
+                            vet_tile_area(tile, memory->shape, memory->fold));
     }
 }
 
@@ -63,7 +42,7 @@ bool vet_gl_draw(const vet_context *context, const vet_command *command, vet_err
     if (status == GL_FRAMEBUFFER_COMPLETE) {
         const vet_memory *output =
             command->ranges[vet_dispatch_output(dispatch) - dispatch->buffers].memory;
-        gl_rectangle area = vet_gl_area_of(output, &command->tile);
+        vet_area area = vet_tile_area(&command->tile, output->shape, output->fold);
         bool prints = command->program->desc.binding_count > bindings;
         if (prints)
             glBindBufferBase(GL_SHADER_STORAGE_BUFFER, 0, command->ranges[bindings].memory->buffer);

@@ -47,16 +47,6 @@ static bool is_integrated(const vet_target *target, EGLDeviceEXT device) {
     return *target->platform || (intel && vet_same(target->pci, "0000:00:02.0"));
 }
 
-// It may lie under another driver, as in "zink Vulkan 1.3(llvmpipe (LLVM 19.1.7, 256 bits))".
-static bool renders_in_software(const char *renderer) {
-    static const char *const names[] = {"llvmpipe", "softpipe", "SwiftShader",
-                                        "Microsoft Basic Render Driver"};
-    for (size_t i = 0; i < VET_COUNT(names); i++)
-        if (strstr(renderer, names[i]))
-            return true;
-    return false;
-}
-
 // GL_VERSION reads "4.5 (Core Profile) Mesa 22.3.6" or "OpenGL ES 3.2 NVIDIA 580.65".
 static void set_driver(vet_target *target, const vet_context *context, bool named_by_model) {
     const char *version = gl_string(GL_VERSION);
@@ -119,7 +109,7 @@ static bool has_subgroups(void) {
 static bool describe(vet_target *target, const vet_context *context, EGLDeviceEXT device) {
     VET_SET(target->model, "%s", gl_string(GL_RENDERER));
     bool nodeless = vet_has_word(device_string(device, EGL_EXTENSIONS), "EGL_MESA_device_software");
-    bool software = renders_in_software(target->model);
+    bool software = vet_software_renderer(target->model);
     if (software && !nodeless && device != EGL_NO_DEVICE_EXT)
         return false;
     vet_caps *caps = &target->caps;

@@ -96,7 +96,7 @@ static bool copy_textures(vet_context *context, const vet_range *to, const vet_r
     if (to->memory->image == from->memory->image && to->bytes == to->memory->bytes &&
         vet_shape_same(to->memory->shape, from->memory->shape)) {
         vet_gl_texture_blit(to->memory->texture, from->memory->texture,
-                            (gl_rectangle){0, 0, (GLint)fold.width, (GLint)fold.height});
+                            (vet_area){0, 0, (GLint)fold.width, (GLint)fold.height});
         return true;
     }
     vet_memory between = {.host = vet_pageable_create(to->bytes, error)};

@@ -18,10 +18,9 @@ static void complete_portable(const vet_context *context, const vet_plan *plan,
 
 static void describe_area(const vet_context *context, const vet_plan *plan,
                           const vet_command *command, vet_launch *launch) {
-    vet_memory output = {.shape =
-                             vet_binding_shape(plan, vet_dispatch_output(&launch->step->dispatch))};
-    output.fold = vet_shape_fold(output.shape, (uint64_t)context->texture_size);
-    gl_rectangle area = vet_gl_area_of(&output, &command->tile);
+    vet_shape shape = vet_binding_shape(plan, vet_dispatch_output(&launch->step->dispatch));
+    vet_fold fold = vet_shape_fold(shape, (uint64_t)context->texture_size);
+    vet_area area = vet_tile_area(&command->tile, shape, fold);
     json_object_set_new(launch->facts, "area",
                         json_sprintf("%d, %d, %d, %d", area.x, area.y, area.width, area.height));
 }

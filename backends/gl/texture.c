@@ -103,7 +103,7 @@ void vet_gl_texture_clear(const vet_memory *memory) {
     attach(GL_DRAW_FRAMEBUFFER, 0);
 }
 
-void vet_gl_texture_blit(GLuint to, GLuint from, gl_rectangle area) {
+void vet_gl_texture_blit(GLuint to, GLuint from, vet_area area) {
     attach(GL_READ_FRAMEBUFFER, from);
     attach(GL_DRAW_FRAMEBUFFER, to);
     glDrawBuffers(1, &(GLenum){GL_COLOR_ATTACHMENT0});
@@ -117,17 +117,17 @@ void vet_gl_texture_blit(GLuint to, GLuint from, gl_rectangle area) {
 }
 
 // The next rectangle of a range, of which `done` bytes are behind: part of a row, or whole rows.
-static gl_rectangle next_rectangle(const vet_range *range, size_t done) {
+static vet_area next_rectangle(const vet_range *range, size_t done) {
     size_t texel_bytes = vet_type_bytes(range->memory->type);
     size_t width = range->memory->fold.width;
     size_t first = (range->offset + done) / texel_bytes;
     size_t left = (range->bytes - done) / texel_bytes;
     size_t x = first % width;
-    return (gl_rectangle){(GLint)x, (GLint)(first / width), (GLint)VET_MIN(left, width - x),
-                          x == 0 && left >= width ? (GLint)(left / width) : 1};
+    return (vet_area){(GLint)x, (GLint)(first / width), (GLint)VET_MIN(left, width - x),
+                      x == 0 && left >= width ? (GLint)(left / width) : 1};
 }
 
-static size_t bytes_of(gl_rectangle area, const vet_memory *texture) {
+static size_t bytes_of(vet_area area, const vet_memory *texture) {
     return (size_t)area.width * (size_t)area.height * vet_type_bytes(texture->type);
 }
 
@@ -142,7 +142,7 @@ void vet_gl_texture_write(const vet_range *to, const vet_range *from) {
     glBindTexture(GL_TEXTURE_2D, to->memory->texture);
     glBindBuffer(GL_PIXEL_UNPACK_BUFFER, from->memory->buffer);
     for (size_t done = 0; done < to->bytes;) {
-        gl_rectangle area = next_rectangle(to, done);
+        vet_area area = next_rectangle(to, done);
         glTexSubImage2D(GL_TEXTURE_2D, 0, area.x, area.y, area.width, area.height, texel.format,
                         texel.type, pixel_address(from, done));
         done += bytes_of(area, to->memory);
@@ -150,7 +150,7 @@ void vet_gl_texture_write(const vet_range *to, const vet_range *from) {
 }
 
 // Reads all four channels, a row at a time, and keeps those that the texture has.
-static void read_widened(const vet_memory *texture, gl_rectangle area, char *to) {
+static void read_widened(const vet_memory *texture, vet_area area, char *to) {
     texel_format texel = format_of(texture);
     size_t texel_bytes = vet_type_bytes(texture->type);
     uint32_t(*row)[4] = vet_alloc((size_t)area.width, sizeof *row);
@@ -175,7 +175,7 @@ bool vet_gl_texture_read(vet_context *context, const vet_range *to, const vet_ra
 
     glBindBuffer(GL_PIXEL_PACK_BUFFER, direct ? to->memory->buffer : 0);
     for (size_t done = 0; (direct || host) && done < from->bytes;) {
-        gl_rectangle area = next_rectangle(from, done);
+        vet_area area = next_rectangle(from, done);
         if (direct)
             glReadPixels(area.x, area.y, area.width, area.height, texel.format, texel.type,
                          pixel_address(to, done));

@@ -1,5 +1,6 @@
 sources += files(
   'alloc.c',
+  'base64.c',
   'embedded.c',
   'encoding.c',
   'error.c',

@@ -1,6 +1,7 @@
 // Escaped markup, sortable tables and base64 addresses.
 #include "report/html/html.h"
 
+#include "base/base64.h"
 #include "base/escape.h"
 #include "base/option.h"
 #include "base/units.h"
@@ -53,17 +54,6 @@ void vet_html_percent(vet_text *out, double percent) {
 }
 
 void vet_html_data(vet_text *out, const char *type, const void *data, size_t bytes) {
-    static const char digits[] = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/";
-    const unsigned char *in = data;
     vet_text_add(out, "data:%s;base64,", type);
-    for (size_t at = 0; at < bytes; at += 3) {
-        size_t count = VET_MIN(3, bytes - at);
-        unsigned bits = 0;
-        for (size_t i = 0; i < count; i++)
-            bits |= (unsigned)in[at + i] << (16 - 8 * i);
-        char group[4] = {'=', '=', '=', '='};
-        for (size_t i = 0; i <= count; i++)
-            group[i] = digits[bits >> (18 - 6 * i) & 63];
-        vet_text_add_bytes(out, group, sizeof group);
-    }
+    vet_text_add_base64(out, data, bytes);
 }
