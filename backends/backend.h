@@ -109,8 +109,9 @@ typedef struct vet_program vet_program;
 typedef struct vet_recording vet_recording;
 
 typedef struct {
-    unsigned index; // the target's `index`
-    bool debug;     // turn on the API's own checks, and pass what they say to vet_debug_report
+    unsigned index;    // the target's `index`
+    bool debug;        // turn on the API's own checks, and pass what they say to vet_debug_report
+    const char *model; // the target's, for an API that may put another device in its place
 } vet_context_desc;
 
 typedef struct {
@@ -235,8 +236,14 @@ struct vet_backend {
     // Adds every usable target. If it adds none, `why_none` says why.
     void (*enumerate)(const vet_backend *self, vet_targets *targets, vet_error *why_none);
 
+    // Optional, where `enumerate` is slow and so is called only if the backend is named: says what
+    // there is to know without it. It loads no driver.
+    void (*explain_unlisted)(vet_error *why_none);
+
     vet_context *(*open)(const vet_backend *self, const vet_context_desc *desc, vet_error *error);
     void (*close)(vet_context *context);
+    // Optional, where even a failure to compile can leave the context unusable.
+    bool (*is_lost)(const vet_context *context);
 
     vet_memory *(*memory_create)(vet_context *context, const vet_memory_desc *desc,
                                  vet_error *error);

@@ -79,6 +79,12 @@ static bool ask_each_driver(vet_inventory *inventory, const vet_work *failed,
     return ok;
 }
 
+static void add_missing(vet_inventory *inventory, const char *backend, const char *reason) {
+    json_t *missing = json_pack("{s:s}", "backend", backend);
+    vet_json_set_text(missing, "reason", reason);
+    json_array_append_new(vet_json_array_at(inventory->missing, backend), missing);
+}
+
 static bool take_answer(vet_inventory *inventory, const vet_work *work,
                         const vet_inventory_options *options, vet_error *error) {
     add_targets(inventory, work);
@@ -88,9 +94,7 @@ static bool take_answer(vet_inventory *inventory, const vet_work *work,
         return ask_each_driver(inventory, work, options, error);
     vet_device_cache_write(inventory->machine, backend_of(work), work->outcome.targets);
     if (json_array_size(work->outcome.targets) == 0)
-        json_array_append_new(
-            vet_json_array_at(inventory->missing, backend_of(work)),
-            json_pack("{s:s, s:s}", "backend", backend_of(work), "reason", work->outcome.reason));
+        add_missing(inventory, backend_of(work), work->outcome.reason);
     return true;
 }
 
@@ -141,6 +145,12 @@ bool vet_inventory_ask(vet_inventory *inventory, const vet_inventory_options *op
         bool wanted = !options->backends || vet_json_has_text(options->backends, name);
         if (!wanted || json_object_get(inventory->reported, name))
             continue;
+        if (!options->backends && (*backend)->explain_unlisted) {
+            vet_error why_none;
+            (*backend)->explain_unlisted(&why_none);
+            add_missing(inventory, name, why_none.text);
+            continue;
+        }
         json_t *cached = options->cached ? vet_device_cache_read(inventory->machine, name) : NULL;
         if (cached)
             json_object_set_new(inventory->reported, name, cached);

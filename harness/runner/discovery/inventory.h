@@ -5,7 +5,7 @@
 #include "base/json.h"
 
 typedef struct {
-    const json_t *backends; // names; all if this is NULL
+    const json_t *backends; // names; if this is NULL, all that are quick to ask
     const char *machine;    // the name to give the machine; NULL for its host name
     double timeout_s;
     bool echo;

@@ -51,6 +51,14 @@ static bool glob_allows(const char *glob, const vet_backend *backend) {
            fnmatch(part, backend->name, 0) == 0;
 }
 
+// A backend that runs on request is not asked for by a `*`.
+static bool globs_name(const json_t *globs, const vet_backend *backend) {
+    VET_JSON_EACH (glob, globs)
+        if (strstr(json_string_value(glob), backend->name))
+            return true;
+    return false;
+}
+
 static bool could_use(const vet_selection *selection, const vet_backend *backend) {
     const json_t *backends = json_object_get(selection->options, "backend");
     const json_t *globs = json_object_get(selection->options, "target");
@@ -61,7 +69,7 @@ static bool could_use(const vet_selection *selection, const vet_backend *backend
         return false;
     if (backends)
         return vet_json_has_text(backends, backend->name);
-    return !backend->on_request || globs;
+    return !backend->on_request || globs_name(globs, backend);
 }
 
 // Beside a GPU, software drivers run only when asked for: by device or target, or by a backend

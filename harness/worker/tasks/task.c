@@ -69,7 +69,7 @@ bool vet_task_open(const vet_request *request, vet_session *session, vet_error *
         return true;
     *session = (vet_session){
         .backend = request->target->backend,
-        .desc = {request->target->index, request->debug},
+        .desc = {request->target->index, request->debug, request->target->model},
         .caps = request->target->caps,
         .kernel_folder = request->kernels,
     };
