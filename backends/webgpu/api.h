@@ -44,6 +44,7 @@ struct vet_context {
 
     // The library reports errors through a callback, which keeps the first one here.
     char *reported;
+    bool lost;
 };
 
 // Host-side memory is a buffer that can be mapped. A pageable one has plain memory besides, with a
@@ -102,6 +103,7 @@ void vet_webgpu_instance_close(webgpu_instance *instance);
 vet_context *vet_webgpu_open(const vet_backend *self, const vet_context_desc *desc,
                              vet_error *error);
 void vet_webgpu_close(vet_context *context);
+bool vet_webgpu_is_lost(const vet_context *context);
 // Fails with what the library has reported since the last call, if anything.
 bool vet_webgpu_ok(vet_context *context, vet_error *error);
 

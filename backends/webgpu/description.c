@@ -39,6 +39,7 @@ const vet_backend vet_backend_webgpu = {
     .enumerate = vet_webgpu_enumerate,
     .open = vet_webgpu_open,
     .close = vet_webgpu_close,
+    .is_lost = vet_webgpu_is_lost,
     .memory_create = vet_webgpu_memory_create,
     .memory_map = vet_webgpu_memory_map,
     .memory_destroy = vet_webgpu_memory_destroy,

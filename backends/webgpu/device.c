@@ -46,6 +46,17 @@ static void keep_error(const WGPUDevice *device, uint32_t kind, WGPUStringView m
         context->reported = vet_format("%.*s", WEBGPU_TEXT(message));
 }
 
+static void keep_loss(const WGPUDevice *device, uint32_t reason, WGPUStringView message, void *user,
+                      void *unused) {
+    vet_context *context = user;
+    context->lost = true;
+    keep_error(device, reason, message, user, unused);
+}
+
+bool vet_webgpu_is_lost(const vet_context *context) {
+    return context->lost;
+}
+
 // The library's reports open with "Validation Error", "Caused by:" and the call, on lines of their
 // own, and the cause follows.
 bool vet_webgpu_ok(vet_context *context, vet_error *error) {
@@ -53,6 +64,8 @@ bool vet_webgpu_ok(vet_context *context, vet_error *error) {
         return true;
     vet_scoped char *report = context->reported;
     context->reported = NULL;
+    // The library does not always call back for a loss.
+    context->lost |= strstr(report, "device is lost") != NULL;
     char *call = strstr(report, "In wgpu");
     if (!call)
         return vet_fail(error, "%s", vet_trim(report));
@@ -92,7 +105,7 @@ static bool create_device(vet_context *context, WGPUAdapter adapter, vet_error *
         .requiredFeatureCount = count,
         .requiredFeatures = features,
         .requiredLimits = &context->limits,
-        .deviceLostCallbackInfo = {NULL, WGPUCallbackMode_AllowSpontaneous, keep_error, context},
+        .deviceLostCallbackInfo = {NULL, WGPUCallbackMode_AllowSpontaneous, keep_loss, context},
         .uncapturedErrorCallbackInfo = {NULL, keep_error, context},
     };
     // The library calls back before it returns.
