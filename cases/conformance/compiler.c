@@ -167,6 +167,28 @@ TEST("continue-in-inner-switch",
     return IS((a % 4 == 2 ? b * 31 * 31 * 31 * 31 * 31 : b) + 5);
 }
 
+// The count of trips ends the loop on a driver that would repeat the outer switch for good.
+TEST("continue-after-dead-break",
+     "uint trips = 0u;\n"
+     "r = a;\n"
+     "for (uint n = 0u; n < 1u; n++) {\n"
+     "    switch (a % 5u) {\n"
+     "    case 4u:\n"
+     "        if (++trips > 20u)\n"
+     "            break;\n"
+     "        switch (int(r & 3u)) {\n"
+     "        case 2:\n"
+     "            if (false)\n"
+     "                break;\n"
+     "            continue;\n"
+     "        }\n"
+     "        r++;\n"
+     "    }\n"
+     "}",
+     .test.clauses = jump_clauses) {
+    return IS(a % 5 == 4 && a % 4 != 2 ? a + 1 : a);
+}
+
 TEST("struct-argument-is-a-copy",
      "Pair pair;\n"
      "pair.first = a;\n"
