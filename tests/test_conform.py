@@ -13,8 +13,8 @@ import pytest
 from driver import BACKENDS, PROGRAM, ROOT, compiler, load
 
 KNOWN = [f"--expect={path}" for path in sorted((ROOT / "results/expectations").glob("*.txt"))]
-TOPICS = ("math float integer convert control memory group atomic ordering compiler dispatch image limits "
-          "timer")
+TOPICS = ("math float integer convert control memory group atomic ordering compiler dispatch image "
+          "opencl glsl limits timer")
 # The versions whose failures those files have. Another one may fail tests of its own accord.
 TRACED = {"llvmpipe": r"Mesa (22\.3|25\.0|26\.2)\.", "rusticl": r"(22\.3|25\.0)\.",
           "pocl": r"3\.1|6\.0|7\.1", "host": ""}
@@ -66,7 +66,7 @@ def test_every_failure_of_the_software_drivers_is_a_known_one(gpuvet):
 def test_each_topic_runs_on_one_driver(gpuvet):
     results = conform_as_known(gpuvet, "--quick", "--backend", "gl", "--exclude", "math/[!s]*")
     passed = {result["name"].split("/")[0] for result in results if result["status"] == "pass"}
-    assert passed >= set(TOPICS.split()) - {"ordering", "timer"}  # not quick, and dead in llvmpipe
+    assert passed >= set(TOPICS.split()) - {"ordering", "opencl", "glsl"} - {"timer"}  # dead here
 
 
 def test_selftest_takes_a_conformance_test(gpuvet):

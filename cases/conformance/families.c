@@ -9,6 +9,8 @@ extern vet_family vet_device_ordering_tests, vet_workgroup_ordering_tests,
     vet_shared_ordering_tests, vet_8_bit_tests, vet_16_bit_tests, vet_dot_tests, vet_f16_tests,
     vet_bf16_tests, vet_half_packing_tests, vet_pointer_tests, vet_byte_tests, vet_barrier_tests,
     vet_subgroup_branch_tests, vet_wide_atomic_tests, vet_indirect_tests;
+extern vet_family vet_opencl_id_tests, vet_opencl_tests, vet_opencl_atomic_tests, vet_glsl_id_tests,
+    vet_glsl_tests, vet_glsl_atomic_tests, vet_cuda_id_tests, vet_cuda_tests, vet_cuda_atomic_tests;
 
 const vet_family *const vet_families[] = {
     &vet_math_tests,
@@ -41,6 +43,15 @@ const vet_family *const vet_families[] = {
     &vet_indirect_tests,
     &vet_image_tests,
     &vet_sampling_tests,
+    &vet_opencl_id_tests,
+    &vet_opencl_atomic_tests,
+    &vet_opencl_tests,
+    &vet_glsl_id_tests,
+    &vet_glsl_atomic_tests,
+    &vet_glsl_tests,
+    &vet_cuda_id_tests,
+    &vet_cuda_atomic_tests,
+    &vet_cuda_tests,
     &vet_limits_tests,
     &vet_timer_tests,
     NULL,
