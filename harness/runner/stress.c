@@ -43,13 +43,6 @@ json_t *vet_stress_options(const json_t *given) {
     return options;
 }
 
-static double memory_for(const vet_device *device, const json_t *given) {
-    bool own = vet_device_has_own_memory(device) && device->memory_bytes > 0;
-    double usual = own ? USUAL_MEMORY_PERCENT : USUAL_HOST_MEMORY_PERCENT;
-    double bytes = own ? device->memory_bytes : vet_host_free_bytes();
-    return vet_option_number(given, "memory", usual) / 100 * bytes;
-}
-
 static bool is_checked_on(const vet_job *job, const vet_target *target) {
     return job->target == target && !job->skip && !job->unchecked;
 }
@@ -135,13 +128,29 @@ const vet_target *vet_stress_target(const vet_stress *stress, const vet_device *
     return first;
 }
 
+static bool has_own_memory(const vet_device *device) {
+    return vet_device_has_own_memory(device) && device->memory_bytes > 0;
+}
+
+// The devices that use the host's memory divide it among them.
+static double memory_for(const vet_stress *stress, const vet_device *device) {
+    if (has_own_memory(device))
+        return vet_option_number(stress->given, "memory", USUAL_MEMORY_PERCENT) / 100 *
+               device->memory_bytes;
+    double sharers = 0;
+    VET_EACH (other, stress->selection->inventory.devices)
+        sharers += !has_own_memory(other) && vet_stress_target(stress, other);
+    double percent = vet_option_number(stress->given, "memory", USUAL_HOST_MEMORY_PERCENT);
+    return percent / 100 * vet_host_free_bytes() / sharers;
+}
+
 static bool fill_request(const vet_stress *stress, vet_request *request, vet_references *references,
                          vet_error *error) {
     const json_t *given = stress->given;
     request->duration_s = vet_json_real(given, "for");
     request->intervals =
         (unsigned)fmax(1, fmin(MOST_INTERVALS, request->duration_s / shortest_interval_s));
-    request->memory_bytes = memory_for(request->target->device, given);
+    request->memory_bytes = memory_for(stress, request->target->device);
     request->swing_s = vet_json_real(given, "swing");
     request->stop_on_error = vet_json_flag(given, "stop-on-error");
     request->tests_memory = tests_memory_on(stress, request->target);

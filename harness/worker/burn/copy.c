@@ -5,8 +5,10 @@
 #include "model/check/check.h"
 
 static const char left_out[] = "a launch of the kernel that checks the outputs was left out";
+static const char two_digests[] = "the device gave two digests for one answer";
 
-// An answer with the bits of one that passed needs no second check.
+// An answer with the bits of one that passed needs no second check. Where each answer must have the
+// same bits, the tolerance excuses no other.
 static bool judge(vet_stress_copy *copy, vet_answer *answer, char **wrong, vet_error *error) {
     uint64_t digest = vet_answer_digest(answer);
     if (digest == copy->host_digest)
@@ -18,6 +20,8 @@ static bool judge(vet_stress_copy *copy, vet_answer *answer, char **wrong, vet_e
     vet_tally tally = vet_check_answer(answer, copy->problem.plan.checked, NULL);
     if (tally.wrong > 0)
         *wrong = vet_tally_describe(&tally, copy->problem.plan.checked);
+    else if (copy->job->exact && copy->host_digest != 0)
+        *wrong = vet_format("the answer differs from the first, though within the tolerance");
     else
         copy->host_digest = digest;
     vet_task_enter(NULL, VET_PHASE_COMPUTE);
@@ -59,8 +63,12 @@ static bool run_on_device(vet_stress_copy *copy, vet_stress_visit *visit, vet_er
     visit->sample_s = elapsed.host_s;
     if (!poisoned || !summed)
         visit->wrong = vet_text_copy(left_out);
-    return visit->wrong || digest == copy->device_digest ||
-           judge_outputs(copy, &visit->wrong, error);
+    if (visit->wrong || digest == copy->device_digest)
+        return true;
+    bool ok = judge_outputs(copy, &visit->wrong, error);
+    if (ok && !visit->wrong && copy->job->exact)
+        visit->wrong = vet_text_copy(two_digests);
+    return ok;
 }
 
 // Only the last answer of a burst is still there to be looked at.
@@ -83,8 +91,8 @@ static bool run_burst(vet_stress_copy *copy, vet_stress_visit *visit, vet_error 
     return ok;
 }
 
-// The outputs hold an answer that has just passed, which `repeated` the one before it.
-static bool audit_digester(vet_stress_copy *copy, bool repeated, char **wrong, vet_error *error) {
+// The outputs hold an answer that has just passed.
+static bool audit_digester(vet_stress_copy *copy, char **wrong, vet_error *error) {
     vet_digester *digester = &copy->digester;
     bool ran[4];
     uint64_t digest;
@@ -100,8 +108,8 @@ static bool audit_digester(vet_stress_copy *copy, bool repeated, char **wrong, v
         return false;
     if (!ran[0] || !ran[1] || !ran[2] || !ran[3]) {
         *wrong = vet_text_copy(left_out);
-    } else if (copy->on_device && copy->job->exact && repeated && digest != copy->device_digest) {
-        *wrong = vet_format("the device gave two digests for one answer");
+    } else if (copy->on_device && copy->job->exact && digest != copy->device_digest) {
+        *wrong = vet_text_copy(two_digests);
     } else {
         copy->device_digest = digest;
         copy->on_device = digest != reset_digest;
@@ -114,7 +122,7 @@ static bool try_device(vet_stress_copy *copy, vet_stress_visit *visit, vet_error
     bool ok = vet_digester_create(&copy->digester, &copy->problem.execution, error);
     ok = ok &&
          vet_burst_create(&copy->burst, &copy->digester, visit->sample_s, copy->burst_s, error);
-    ok = ok && audit_digester(copy, false, &visit->wrong, error);
+    ok = ok && audit_digester(copy, &visit->wrong, error);
     return ok || error->kind == VET_ERROR_UNAVAILABLE;
 }
 
@@ -123,15 +131,13 @@ bool vet_stress_copy_run(vet_stress_copy *copy, bool audit, vet_stress_visit *vi
     *visit = (vet_stress_visit){.samples = 1};
     if (copy->on_device && !audit)
         return (copy->burst.samples > 0 ? run_burst : run_on_device)(copy, visit, error);
-    uint64_t earlier_digest = copy->host_digest;
     if (!run_over_host(copy, visit, error))
         return false;
     if (visit->wrong)
         return true;
     if (!copy->has_tried_device)
         return try_device(copy, visit, error);
-    return !copy->on_device ||
-           audit_digester(copy, copy->host_digest == earlier_digest, &visit->wrong, error);
+    return !copy->on_device || audit_digester(copy, &visit->wrong, error);
 }
 
 void vet_stress_copy_destroy(vet_stress_copy *copy) {
