@@ -80,6 +80,18 @@ static void test_counters(const char *root) {
     EXPECT(vet_json_real(now, "power_limit_w") == 300);
     EXPECT(vet_json_real(now, "memory_temperature_c") == 84);
 
+    put_file(root, PORT "max_link_width", "8");
+    json_auto_t *in_laptop = vet_sensors_read(&sensors);
+    EXPECT(vet_json_real(in_laptop, "max_link_width") == 8);
+    put_file(root, PORT "max_link_width", "4");
+    json_auto_t *on_riser = vet_sensors_read(&sensors);
+    EXPECT(vet_json_real(on_riser, "max_link_width") == 16);
+
+    EXPECT(!vet_json_flag(on_riser, "throttled"));
+    put_file(root, CHIP "hwmon/hwmon0/temp3_crit", "84000");
+    json_auto_t *hot_memory = vet_sensors_read(&sensors);
+    EXPECT(vet_json_has_text(json_object_get(hot_memory, "throttle_reasons"), "thermal"));
+
     vet_counters counters;
     vet_counters_open(&counters, &sensors);
     put_file(root, CHIP "ras/umc_err_count", "ue: 1\nce: 23\n");
@@ -115,6 +127,7 @@ static void test_the_second_channel_serves_where_the_first_is_missing(const char
     EXPECT(vet_sensors_energy_j(&sensors) == 3);
 
     put_file(root, XE "hwmon/hwmon1/temp1_input", "92000\n");
+    put_file(root, XE "hwmon/hwmon1/temp2_input", "85000\n");
     put_file(root, XE "hwmon/hwmon1/energy1_input", "4000000\n");
     json_auto_t *both = vet_sensors_read(&sensors);
     EXPECT(vet_json_real(both, "temperature_c") == 92 && !vet_json_flag(both, "throttled"));

@@ -24,8 +24,11 @@ void vet_nvml_unwatch(void *set);
 void vet_sysfs_count(const vet_sensors *sensors, json_t *counts);
 void vet_sysfs_read_gauges(const vet_sensors *sensors, json_t *conditions);
 void vet_sysfs_read_link(const vet_sensors *sensors, json_t *conditions);
+// Lowers `max_link_width` to that of a slot which is narrower than the card, but of a usual width.
+void vet_sysfs_allow_for_slot(const vet_sensors *sensors, json_t *conditions);
 
 // sysfs.c
+enum { VET_MOST_CHANNELS = 8 }; // of one kind in a monitor, as far as they are read
 // The number in a file, or NAN.
 double vet_sysfs_number(const char *folder, const char *name);
 // A reading of the monitor such as "temp", "input", from the first channel that has it; or NAN.

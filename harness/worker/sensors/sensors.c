@@ -19,8 +19,7 @@ void vet_conditions_throttle(json_t *conditions, const char *reason) {
 void vet_sensors_open(vet_sensors *sensors, const vet_device *device, const char *root) {
     *sensors = (vet_sensors){.root = root, .cpu = !device->gpu};
     vet_nvml_open(sensors, device);
-    if (!sensors->nvml)
-        vet_sysfs_open(sensors, device);
+    vet_sysfs_open(sensors, device);
     vet_sensors_begin(sensors);
 }
 
@@ -30,6 +29,7 @@ json_t *vet_sensors_read(const vet_sensors *sensors) {
         vet_nvml_read(sensors, conditions);
     else
         vet_sysfs_read(sensors, conditions);
+    vet_sysfs_allow_for_slot(sensors, conditions);
     vet_conditions_set(conditions, "power_w", vet_sensors_power_w(sensors));
     vet_processor_read(sensors, conditions);
     json_object_set_new(conditions, "throttled",

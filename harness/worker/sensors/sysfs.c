@@ -47,10 +47,14 @@ double vet_sysfs_reading(const vet_sensors *sensors, const char *kind, const cha
     return in_channel(sensors, kind, channel_with(sensors, kind, item), item);
 }
 
+// The hot spot or the memory mostly reaches its limit long before the chip's edge does.
 static bool is_too_hot(const vet_sensors *sensors) {
-    int channel = channel_with(sensors, "temp", "input");
-    return in_channel(sensors, "temp", channel, "input") >=
-           in_channel(sensors, "temp", channel, "crit");
+    for (int channel = 1; channel <= VET_MOST_CHANNELS; channel++) {
+        double critical = in_channel(sensors, "temp", channel, "crit");
+        if (critical > 0 && in_channel(sensors, "temp", channel, "input") >= critical)
+            return true;
+    }
+    return false;
 }
 
 void vet_sysfs_open(vet_sensors *sensors, const vet_device *device) {

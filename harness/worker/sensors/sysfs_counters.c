@@ -5,7 +5,7 @@
 
 #include <math.h>
 
-enum { MOST_LANES = 32, MOST_CHANNELS = 8, MOST_FILE_BYTES = 1 << 20 };
+enum { MOST_LANES = 32, LEAST_USUAL_LANES = 8, MOST_FILE_BYTES = 1 << 20 };
 
 static double number_after(const char *text, const char *label) {
     const char *at = text ? strstr(text, label) : NULL;
@@ -40,7 +40,7 @@ void vet_sysfs_read_gauges(const vet_sensors *sensors, json_t *conditions) {
         limit_uw = vet_sysfs_number(sensors->monitor, "power1_max");
     if (limit_uw > 0)
         vet_conditions_set(conditions, "power_limit_w", limit_uw / 1e6);
-    for (int channel = 1; *sensors->monitor && channel <= MOST_CHANNELS; channel++) {
+    for (int channel = 1; *sensors->monitor && channel <= VET_MOST_CHANNELS; channel++) {
         char label[32];
         char name[32];
         VET_SET(name, "temp%d_input", channel);
@@ -79,4 +79,15 @@ void vet_sysfs_read_link(const vet_sensors *sensors, json_t *conditions) {
     vet_conditions_set(conditions, "link_generation",
                        generation_of(vet_sysfs_number(card, "current_link_speed")));
     vet_conditions_set(conditions, "max_link_generation", generation_of(fastest));
+}
+
+// Laptops, and boards that split their lanes between two slots, give eight to a chip of sixteen. A
+// port tells the width that it was built with, whatever became of its lanes.
+void vet_sysfs_allow_for_slot(const vet_sensors *sensors, json_t *conditions) {
+    if (!*sensors->folder)
+        return;
+    vet_scoped char *card = folder_at_slot(sensors->folder);
+    double lanes = vet_sysfs_number(card, "../max_link_width");
+    if (lanes >= LEAST_USUAL_LANES && lanes < vet_json_real(conditions, "max_link_width"))
+        vet_conditions_set(conditions, "max_link_width", lanes);
 }
