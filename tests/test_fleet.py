@@ -50,6 +50,19 @@ def program(gpuvet, script):
     return "--program", "./wrapper"
 
 
+def test_health_names_the_node_with_a_faulty_memory(gpuvet, slurm):
+    faulty = program(gpuvet, '[ $SLURMD_NODENAME = n2 ] && set -- "$@" --inject memory-bit')
+    found = nodes(gpuvet, slurm, "fleet", "--health", "--device", "cpu", "--backend", "vulkan",
+                  "--size", "tiny", "--for", 0.1, "--memory", 0.1, "--partition", "both",
+                  "--output", "out", *faulty, status=1)
+    assert statuses(found) == ["done", "done"]
+    verdicts = [load(gpuvet.folder / found[node]["file"])["health"][0]["verdict"] for node in NODES]
+    assert verdicts == ["healthy", "not healthy"]
+    printed = gpuvet("outliers", "out", "--format", "json", status=1)
+    [outlier] = json.loads(printed.stdout)["outliers"]
+    assert outlier["machine"] == "n2" and "health/memory" in outlier["reason"]
+
+
 def test_both_nodes_are_gathered_and_text_stays_text(gpuvet, slurm):
     gpuvet.folder /= "it's $(touch ran) %j \\ é"
     gpuvet.folder.mkdir()

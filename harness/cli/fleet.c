@@ -33,7 +33,7 @@ static const vet_option options[] = {
      "a folder that the nodes share (results/fleet-TIME); nodes with a result there do not run "
      "again"},
     {"wait", "SECONDS", VET_OPTION_DURATION,
-     "after this, cancel the jobs and call their nodes late (1h)", 1, 31536000},
+     "after this, cancel the jobs and call their nodes late (1h, plus --for)", 1, 31536000},
     {"sbatch", "FLAG", VET_OPTION_REPEATED, "one more for sbatch, as in --sbatch=--account=lab"},
     {"program", "FILE", VET_OPTION_TEXT, "gpuvet on the nodes, if it is not where this one is"},
     {"health", "", VET_OPTION_SWITCH, "run `gpuvet health` in place of a suite"},
@@ -247,7 +247,7 @@ static vet_exit gather(const json_t *given, uint64_t files, const char *place, c
         .folder = folder,
         .script_path = script_path,
         .sbatch_flags = json_object_get(given, "sbatch"),
-        .wait_s = vet_option_number(given, "wait", usual_wait_s),
+        .wait_s = vet_option_number(given, "wait", usual_wait_s + vet_json_real(given, "for")),
     };
     vet_interrupt_catch();
     vet_slurm_prepare();

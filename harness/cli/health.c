@@ -41,9 +41,63 @@ static bool read_like(const json_t *given, json_t **like, vet_error *error) {
     json_auto_t *good = vet_document_skim(path, error);
     if (!good)
         return false;
+    const json_t *sick = vet_json_find(json_object_get(good, "health"), "verdict", "not healthy");
+    if (sick)
+        return vet_fail(error, "--like %s is no good card's result: its %s is not healthy", path,
+                        vet_json_text(sick, "device"));
     *like = vet_health_reference(good);
     return json_object_size(*like) > 0 ||
            vet_fail(error, "--like %s has no rates; `gpuvet health --output` writes them", path);
+}
+
+static bool is_reached(const vet_selection *selection, const vet_device *device) {
+    VET_EACH (target, selection->inventory.targets)
+        if (target->device == device)
+            return true;
+    return false;
+}
+
+// A card may be hidden on purpose, as in a container, so one that is missing is only mentioned. But
+// where all are, a verdict on the CPU would be taken for theirs.
+static bool finds_cards(const vet_selection *selection, const json_t *given, vet_error *error) {
+    if (json_object_get(given, "device") || json_object_get(given, "target") ||
+        json_object_get(given, "backend"))
+        return true;
+    bool any_reached = false;
+    bool any_missing = false;
+    VET_EACH (device, selection->inventory.devices) {
+        if (!device->gpu)
+            continue;
+        bool reached = is_reached(selection, device);
+        if (!reached)
+            vet_notice("%s (%s) is not examined: no driver reaches it", device->id, device->model);
+        any_reached |= reached;
+        any_missing |= !reached;
+    }
+    return any_reached || !any_missing ||
+           vet_unavailable(error, "no GPU can be used; `gpuvet doctor` may say why, and "
+                                  "--device cpu examines the CPU");
+}
+
+// Names the chosen GPUs that got no verdict, and the devices that `like` knows nothing of. Returns
+// whether there are any of the first.
+static bool tell_gaps(const vet_selection *selection, const json_t *cards, const json_t *like) {
+    bool left_out = false;
+    const vet_device *previous = NULL;
+    VET_EACH (target, selection->targets) {
+        const vet_device *device = (*target)->device;
+        if (device == previous)
+            continue;
+        previous = device;
+        bool examined = vet_json_find(cards, "device", device->id);
+        if (examined && like && !json_object_get(like, device->model))
+            vet_notice("%s: the --like file has no %s", device->id, device->model);
+        if (!examined && device->gpu)
+            vet_notice("%s (%s) is not examined: no chosen target of it can run the burn",
+                       device->id, device->model);
+        left_out |= !examined && device->gpu;
+    }
+    return left_out;
 }
 
 static bool open_store(vet_store *store, const vet_selection *selection, const json_t *given,
@@ -70,6 +124,8 @@ static vet_exit run(const json_t *flags, vet_error *error) {
     vet_scoped_selection selection = {0};
     if (!vet_selection_read(&selection, asked, NULL, error) || !vet_cli_plan(&selection, error))
         return VET_EXIT_REFUSED;
+    if (!finds_cards(&selection, given, error))
+        return VET_EXIT_REFUSED;
     bool absent = vet_cli_tell_absent(&selection, selection.jobs.count);
     if (selection.jobs.count == 0)
         return VET_EXIT_UNAVAILABLE;
@@ -83,7 +139,8 @@ static vet_exit run(const json_t *flags, vet_error *error) {
         (vet_wants_json(given) ? vet_json_print : vet_report_health)(store.document);
     vet_interrupt_deliver();
     const json_t *cards = json_object_get(store.document, "health");
-    bool incomplete = absent || vet_json_find(cards, "verdict", "not checked");
+    bool left_out = ok && tell_gaps(&selection, cards, like);
+    bool incomplete = absent || left_out || vet_json_find(cards, "verdict", "not checked");
     vet_exit status = incomplete ? VET_EXIT_UNAVAILABLE : VET_EXIT_PASS;
     if (!ok)
         status = vet_cli_refuse(error);

@@ -48,13 +48,15 @@ int cuDeviceGetUuid_v2(unsigned char *uuid, int device) {
 }
 
 int cuDeviceGetAttribute(int *value, int attribute, int device) {
-    enum { BLOCK_Z = 4, INTEGRATED = 18, MAJOR = 75, MINOR = 76 };
+    enum { BLOCK_Z = 4, INTEGRATED = 18, MEMORY_CLOCK = 36, MAJOR = 75, MINOR = 76 };
     if (attribute == MAJOR)
         *value = setting("STUB_CAPABILITY", 90) / 10;
     else if (attribute == MINOR)
         *value = setting("STUB_CAPABILITY", 90) % 10;
     else if (attribute == INTEGRATED)
         *value = setting("STUB_INTEGRATED", 1);
+    else if (attribute == MEMORY_CLOCK)
+        *value = setting("STUB_MEMORY_KHZ", 32768);
     else
         *value = attribute <= BLOCK_Z ? 1024 : 32768;
     return 0;

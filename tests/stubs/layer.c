@@ -3,14 +3,18 @@
 // LAYER_MEMORY gives it that many bytes of its own, a quarter of which fit in one buffer, and
 // LAYER_KERNEL_GROUP limits the workgroups of every kernel. LAYER_LOCAL_BYTES is what a kernel's
 // local arrays take if the driver says 0, as PoCL 6.0 always does. LAYER_VENDOR is its vendor's id,
-// and every launch from number LAYER_FAILS_FROM on fails, as on a card that is gone.
+// and every launch from number LAYER_FAILS_FROM on fails, as on a card that is gone. A launch of a
+// program whose source has the text LAYER_SLOW_SOURCE takes LAYER_SLOW_MS longer. From launch
+// number LAYER_NUDGES_FROM on, the middle word of each long read has its lowest bit flipped.
 #define CL_TARGET_OPENCL_VERSION 300
 #include <CL/cl_layer.h>
 #include <stdbool.h>
 #include <stdlib.h>
 #include <string.h>
+#include <unistd.h>
 
 static const cl_icd_dispatch *driver;
+static long launches;
 
 static long setting(const char *name) {
     const char *text = getenv(name);
@@ -55,13 +59,39 @@ static bool is_too_large(cl_uint rank, const size_t *workgroup) {
     return most > 0 && invocations > most;
 }
 
+static bool is_slow(cl_kernel kernel) {
+    static char source[1 << 18];
+    const char *text = getenv("LAYER_SLOW_SOURCE");
+    if (!text)
+        return false;
+    cl_program program;
+    driver->clGetKernelInfo(kernel, CL_KERNEL_PROGRAM, sizeof(cl_program), &program, NULL);
+    cl_int status =
+        driver->clGetProgramInfo(program, CL_PROGRAM_SOURCE, sizeof source, source, NULL);
+    return status == CL_SUCCESS && strstr(source, text);
+}
+
+static cl_int read_buffer(cl_command_queue queue, cl_mem buffer, cl_bool blocks, size_t offset,
+                          size_t bytes, void *to, cl_uint wait_count, const cl_event *waits,
+                          cl_event *event) {
+    enum { LONG_BYTES = 1 << 16 };
+    long from = setting("LAYER_NUDGES_FROM");
+    bool nudges = from > 0 && launches >= from && bytes >= LONG_BYTES;
+    cl_int status = driver->clEnqueueReadBuffer(queue, buffer, blocks || nudges, offset, bytes, to,
+                                                wait_count, waits, event);
+    if (nudges)
+        ((cl_uint *)to)[bytes / sizeof(cl_uint) / 2] ^= 1;
+    return status;
+}
+
 static cl_int launch(cl_command_queue queue, cl_kernel kernel, cl_uint rank, const size_t *offset,
                      const size_t *size, const size_t *workgroup, cl_uint wait_count,
                      const cl_event *waits, cl_event *event) {
     if (is_too_large(rank, workgroup))
         return CL_INVALID_WORK_GROUP_SIZE;
-    static long number;
-    number++;
+    long number = ++launches;
+    if (is_slow(kernel))
+        usleep(1000 * (unsigned)setting("LAYER_SLOW_MS"));
     if (setting("LAYER_FAILS_FROM") > 0 && number >= setting("LAYER_FAILS_FROM"))
         return CL_OUT_OF_RESOURCES;
     long period = setting("LAYER_DROPS_EVERY");
@@ -87,6 +117,7 @@ cl_int clInitLayer(cl_uint count, const cl_icd_dispatch *below, cl_uint *own_cou
                    const cl_icd_dispatch **own) {
     static cl_icd_dispatch table = {.clGetDeviceInfo = describe,
                                     .clGetKernelWorkGroupInfo = describe_kernel,
+                                    .clEnqueueReadBuffer = read_buffer,
                                     .clEnqueueNDRangeKernel = launch};
     driver = below;
     *own = &table;

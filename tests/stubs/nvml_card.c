@@ -44,8 +44,10 @@ int nvmlDeviceGetTemperature(void *handle, int sensor, unsigned *celsius) {
 }
 
 int nvmlDeviceGetCurrentClocksThrottleReasons(void *handle, unsigned long long *reasons) {
-    enum { POWER = 0x4, THERMAL = 0x20 };
+    enum { POWER = 0x4, THERMAL = 0x20, POWER_BRAKE = 0x80 };
     *reasons = has("heat") ? THERMAL : POWER;
+    if (has("brake"))
+        *reasons = POWER_BRAKE;
     return 0;
 }
 

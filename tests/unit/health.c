@@ -1,4 +1,4 @@
-// The verdict on a card's speed, which no software driver can be made to give twice alike.
+// The verdicts on speeds and readings that no software driver can be made to give twice alike.
 #include "expect.h"
 
 #include "results/analysis/health.h"
@@ -33,7 +33,50 @@ static json_t *beside_good_card(double rate) {
     return document;
 }
 
+static json_t *first_of(const json_t *object, const char *key) {
+    return json_array_get(json_object_get(object, key), 0);
+}
+
+static json_t *through_opengl(double rate) {
+    json_t *document = card("stream", rate, "", false);
+    vet_json_set_text(first_of(document, "results"), "backend", "gl");
+    return document;
+}
+
+static json_t *at_tiny_size(const char *of_case) {
+    json_t *document = card(of_case, 100, "", false);
+    vet_json_set_text(json_object_get(document, "selection"), "size", "tiny");
+    return document;
+}
+
+static json_t *held_at_a_tenth_of_its_clock(void) {
+    json_t *document = card("flops", 98, "power", false);
+    json_t *run = first_of(first_of(document, "results"), "runs");
+    vet_json_set_real(json_object_get(run, "conditions"), "clock_hz", 2e8);
+    return document;
+}
+
+// A burn with two readings, each with one reason for throttling.
+static json_t *burnt(const char *first, const char *second) {
+    json_t *document = card("stream", 960, "", false);
+    json_t *intervals = vet_json_array_at(first_of(document, "stress"), "intervals");
+    const char *reasons[] = {first, second};
+    for (size_t i = 0; i < VET_COUNT(reasons); i++)
+        json_array_append_new(intervals,
+                              json_pack("{s:{s:f, s:[s]}}", "conditions", "temperature_c", 70.0,
+                                        "throttle_reasons", reasons[i]));
+    return document;
+}
+
 int main(void) {
+    EXPECT(gives(through_opengl(450), "bandwidth", "unchecked"));
+    EXPECT(gives(at_tiny_size("flops"), "arithmetic", "unchecked"));
+    EXPECT(gives(at_tiny_size("stream"), "bandwidth", "fail"));
+    EXPECT(gives(held_at_a_tenth_of_its_clock(), "arithmetic", "fail"));
+    EXPECT(gives(burnt("hardware", "power"), "heat", "pass"));
+    EXPECT(gives(burnt("hardware", "hardware"), "heat", "fail"));
+    EXPECT(gives(burnt("power", "thermal"), "heat", "fail"));
+    EXPECT(gives(burnt("power-brake", "power"), "heat", "fail"));
     EXPECT(gives(card("stream", 960, "", false), "bandwidth", "pass"));
     EXPECT(gives(card("stream", 480, "", false), "bandwidth", "fail"));
     EXPECT(gives(card("stream", 480, "power", false), "bandwidth", "fail"));

@@ -4,6 +4,8 @@
 
 #include "results/document.h"
 
+#include <math.h>
+
 enum { STARTED, COMPLETE, HEALTHY, CHECK, PASSED, COMPUTE, WRONG, POWER, TEMPERATURE, METRICS };
 
 static const struct {
@@ -21,7 +23,7 @@ static const struct {
 };
 
 typedef struct {
-    json_t *series[METRICS]; // [time, value] by labels
+    json_t *series[METRICS]; // [time, value] or [time] by labels
     const char *machine;
     double time_s;
 } gatherer;
@@ -35,7 +37,8 @@ static void add_label(vet_text *labels, const char *name, const char *value) {
     vet_text_add(labels, "\"");
 }
 
-// The labels are those of `keys` that `thing` has, and the name of `check`.
+// The labels are those of `keys` that `thing` has, and the name of `check`. A value of NAN takes
+// back what an earlier file said.
 static void put(gatherer *state, int metric, const json_t *thing, const char *keys,
                 const json_t *check, double value) {
     vet_scoped vet_text labels = {0};
@@ -47,15 +50,21 @@ static void put(gatherer *state, int metric, const json_t *thing, const char *ke
     const char *key = labels.data ? labels.data : "";
     const json_t *known = json_object_get(state->series[metric], key);
     if (!known || json_number_value(json_array_get(known, 0)) <= state->time_s)
-        json_object_set_new(state->series[metric], key, json_pack("[f, f]", state->time_s, value));
+        json_object_set_new(state->series[metric], key,
+                            json_pack("[f, o*]", state->time_s, json_real(value)));
+}
+
+static double truth_of(const json_t *thing, const char *key, const char *yes, const char *no) {
+    if (vet_json_is(thing, key, yes))
+        return 1;
+    return vet_json_is(thing, key, no) ? 0 : NAN;
 }
 
 static void add_health(gatherer *state, const json_t *card) {
-    if (!vet_json_is(card, "verdict", "not checked"))
-        put(state, HEALTHY, card, "device model", NULL, vet_json_is(card, "verdict", "healthy"));
+    put(state, HEALTHY, card, "device model", NULL,
+        truth_of(card, "verdict", "healthy", "not healthy"));
     VET_JSON_EACH (check, json_object_get(card, "checks"))
-        if (!vet_json_is(check, "status", "unchecked"))
-            put(state, CHECK, card, "device", check, vet_json_is(check, "status", "pass"));
+        put(state, CHECK, card, "device", check, truth_of(check, "status", "pass", "fail"));
 }
 
 static void add_burn(gatherer *state, const json_t *report) {
@@ -81,10 +90,11 @@ static void add_document(gatherer *state, const json_t *document) {
         add_burn(state, report);
     VET_JSON_EACH (result, json_object_get(document, "results")) {
         bool passed = vet_json_is(result, "status", "pass");
-        if (!vet_has_word("skip unchecked", vet_json_text(result, "status")))
-            put(state, PASSED, result, "target name", NULL, passed);
-        if (passed && json_object_get(result, "compute_s"))
-            put(state, COMPUTE, result, "target name", NULL, vet_json_real(result, "compute_s"));
+        bool judged = !vet_has_word("skip unchecked", vet_json_text(result, "status"));
+        bool timed = passed && json_object_get(result, "compute_s");
+        put(state, PASSED, result, "target name", NULL, judged ? (double)passed : NAN);
+        put(state, COMPUTE, result, "target name", NULL,
+            timed ? vet_json_real(result, "compute_s") : NAN);
     }
 }
 
@@ -97,12 +107,14 @@ char *vet_export_prometheus(const json_t *documents) {
     vet_text text = {0};
     for (int metric = 0; metric < METRICS; metric++) {
         const char *name = metrics[metric].name;
-        if (json_object_size(state.series[metric]) > 0)
-            vet_text_add(&text, "# HELP gpuvet_%s %s\n# TYPE gpuvet_%s gauge\n", name,
-                         metrics[metric].help, name);
+        vet_scoped vet_text lines = {0};
         VET_JSON_MEMBERS (labels, sample, state.series[metric])
-            vet_text_add(&text, "gpuvet_%s{%s} %.15g\n", name, labels,
-                         json_number_value(json_array_get(sample, 1)));
+            if (json_array_get(sample, 1))
+                vet_text_add(&lines, "gpuvet_%s{%s} %.15g\n", name, labels,
+                             json_number_value(json_array_get(sample, 1)));
+        if (lines.data)
+            vet_text_add(&text, "# HELP gpuvet_%s %s\n# TYPE gpuvet_%s gauge\n%s", name,
+                         metrics[metric].help, name, lines.data);
         json_decref(state.series[metric]);
     }
     return vet_text_take(&text);

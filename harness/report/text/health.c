@@ -1,23 +1,14 @@
 // What `health` prints: a line for each device, then each device's checks.
 #include "report/text/print.h"
 
+#include "results/analysis/health.h"
+
 static void add_verdict(vet_table *table, const json_t *card) {
-    vet_scoped vet_text failed = {0};
-    size_t unchecked = 0;
-    VET_JSON_EACH (check, json_object_get(card, "checks")) {
-        if (vet_json_is(check, "status", "fail"))
-            vet_text_add_item(&failed, ", ", "%s", vet_json_text(check, "name"));
-        unchecked += vet_json_is(check, "status", "unchecked");
-    }
-    vet_scoped vet_text line = {0};
-    vet_text_add(&line, "%s (%s): %s", vet_json_text(card, "device"), vet_json_text(card, "model"),
-                 vet_json_text(card, "verdict"));
-    if (failed.data)
-        vet_text_add(&line, ": %s", failed.data);
-    else if (unchecked > 0)
-        vet_text_add(&line, "; %zu check%s could not be made", unchecked, vet_plural(unchecked));
-    vet_tone tone = vet_json_is(card, "verdict", "healthy") ? VET_GOOD : VET_DOUBTFUL;
-    vet_table_line(table, failed.data ? VET_BAD : tone, "%s", line.data);
+    vet_scoped char *verdict = vet_health_describe(card);
+    vet_tone otherwise = vet_json_is(card, "verdict", "healthy") ? VET_GOOD : VET_DOUBTFUL;
+    vet_table_line(table, vet_json_is(card, "verdict", "not healthy") ? VET_BAD : otherwise,
+                   "%s (%s): %s", vet_json_text(card, "device"), vet_json_text(card, "model"),
+                   verdict);
 }
 
 static void print_check(const json_t *check) {

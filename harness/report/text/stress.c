@@ -31,8 +31,12 @@ void vet_report_stress_interval(const json_t *report, const json_t *interval) {
     print_reading(conditions, "temperature_c", 1, " C");
     print_reading(conditions, "power_w", 1, " W");
     print_reading(conditions, "clock_hz", 1e-6, " MHz");
-    printf("%s%s\n", vet_json_flag(conditions, "throttled") ? "  throttled" : "",
-           vet_json_flag(conditions, "shared") ? "  shared" : "");
+    vet_scoped vet_text reasons = {0};
+    VET_JSON_EACH (reason, json_object_get(conditions, "throttle_reasons"))
+        vet_text_add_item(&reasons, ", ", "%s", json_string_value(reason));
+    if (reasons.data)
+        printf("  throttled: %s", reasons.data);
+    printf("%s\n", vet_json_flag(conditions, "shared") ? "  shared" : "");
     vet_stdout_flush();
 }
 
@@ -54,6 +58,10 @@ void vet_report_stress(const json_t *report) {
         vet_scoped char *words = vet_memory_test_describe(memory);
         vet_print_wrapped(2, 2, "memory test: %s", words);
     }
+    json_auto_t *failed = vet_failed_counters(report);
+    VET_JSON_EACH (check, failed)
+        vet_print_wrapped(2, 2, "%s: %s", vet_json_text(check, "name"),
+                          vet_json_text(check, "measured"));
     if (!vet_json_is(report, "reason", vet_json_text(report, "first_wrong")))
         vet_print_wrapped(2, 0, "%s", vet_json_text(report, "first_wrong"));
     vet_report_failure(report);

@@ -66,8 +66,25 @@ void vet_health_judge(json_t *document) {
     json_object_set_new(document, "health", cards);
 }
 
-static json_t *of_model(json_t *reference, const json_t *document, const json_t *thing) {
-    return vet_json_object_at(reference, vet_json_text(vet_device_of(document, thing), "model"));
+char *vet_health_describe(const json_t *card) {
+    vet_scoped vet_text failed = {0};
+    size_t unchecked = 0;
+    VET_JSON_EACH (check, json_object_get(card, "checks")) {
+        if (vet_json_is(check, "status", "fail"))
+            vet_text_add_item(&failed, ", ", "%s", vet_json_text(check, "name"));
+        unchecked += vet_json_is(check, "status", "unchecked");
+    }
+    vet_text text = {0};
+    vet_text_add(&text, "%s", vet_json_text(card, "verdict"));
+    if (failed.data)
+        vet_text_add(&text, ": %s", failed.data);
+    else if (unchecked > 0)
+        vet_text_add(&text, "; %zu check%s could not be made", unchecked, vet_plural(unchecked));
+    return vet_text_take(&text);
+}
+
+static const char *model_of(const json_t *document, const json_t *thing) {
+    return vet_json_text(vet_device_of(document, thing), "model");
 }
 
 // Of several good cards, the least is still good.
@@ -81,12 +98,16 @@ json_t *vet_health_reference(const json_t *document) {
     VET_JSON_EACH (result, json_object_get(document, "results")) {
         if (!vet_json_is(result, "status", "pass") || !json_object_get(result, "rate"))
             continue;
-        json_t *rates = vet_json_object_at(of_model(reference, document, result), "rates");
+        json_t *model = vet_json_object_at(reference, model_of(document, result));
+        json_t *rates = vet_json_object_at(model, "rates");
         keep_least(vet_json_object_at(rates, vet_json_text(result, "backend")),
                    vet_json_text(result, "name"),
                    vet_json_real(json_object_get(result, "rate"), "value"));
     }
     VET_JSON_EACH (report, json_object_get(document, "stress")) {
+        json_t *model = json_object_get(reference, model_of(document, report));
+        if (!model)
+            continue;
         double width = 0;
         double generation = 0;
         VET_JSON_EACH (interval, json_object_get(report, "intervals")) {
@@ -94,8 +115,8 @@ json_t *vet_health_reference(const json_t *document) {
             width = fmax(width, vet_json_real(conditions, "link_width"));
             generation = fmax(generation, vet_json_real(conditions, "link_generation"));
         }
-        keep_least(of_model(reference, document, report), "link_width", width);
-        keep_least(of_model(reference, document, report), "link_generation", generation);
+        keep_least(model, "link_width", width);
+        keep_least(model, "link_generation", generation);
     }
     return reference;
 }

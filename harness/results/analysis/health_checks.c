@@ -9,14 +9,18 @@
 // Sound cards come well above these shares, and one that has lost half its speed stays below.
 static const double least_share_of_limit = 0.6;
 static const double least_share_of_like = 0.85;
+// A T4's base clock is 0.37 of its greatest. Less than that is no ordinary slowing for power.
+static const double least_share_of_clock = 1.0 / 3;
 static const double most_hot_share = 0.01; // of the time
 enum { MOST_REPLAYS_A_MINUTE = 100, MINUTE_S = 60 };
+static const char unnamed_protection[] = "the hardware's protection";
 
 typedef struct {
     const json_t *report, *device, *counters;
     const json_t *like; // what vet_health_reference has for this model, or NULL
     bool has_like_file;
-    json_t *results; // the device's
+    bool has_reduced_size; // by --size, so the work may not fill the card
+    json_t *results;       // the device's
     json_t *checks;
 } card;
 
@@ -60,6 +64,12 @@ static double growth(const card *of, const char *key) {
     return before && after ? json_number_value(after) - json_number_value(before) : NAN;
 }
 
+// A worker that crashes or hangs does not read the counters again, just when they may have risen.
+static const char *status_of_counter(const card *of, bool fine) {
+    bool stale = vet_has_word("crash timeout", vet_json_text(of->report, "status"));
+    return fine && stale ? "unchecked" : status_if(fine);
+}
+
 static void check_device(card *of) {
     static const char expected[] = "no error, crash or hang";
     const char *status = vet_json_text(of->report, "status");
@@ -68,9 +78,10 @@ static void check_device(card *of) {
         add(of, "device", "fail", expected, "the card has fallen off the bus");
     else if (vet_has_word("error crash timeout", status))
         add(of, "device", "fail", expected, "%s: %.*s", status, (int)strcspn(reason, "\n"), reason);
+    else if (vet_same(status, "skip"))
+        leave(of, "device", reason);
     else if (json_object_get(of->report, "reason") || vet_same(status, "pass"))
-        add(of, "device", vet_same(status, "skip") ? "unchecked" : "pass", expected, "%s",
-            vet_same(status, "skip") ? reason : "it answered to the end");
+        add(of, "device", "pass", expected, "it answered to the end");
     else
         leave(of, "device", "the burn has not ended");
 }
@@ -111,16 +122,21 @@ char *vet_memory_test_describe(const json_t *memory_test) {
 }
 
 static void check_memory(card *of) {
+    static const char expected[] = "no wrong bit";
     enum { LEAST_PASSES = 2 };
     const json_t *test = json_object_get(of->report, "memory_test");
     bool faulty = vet_json_real(test, "wrong_words") > 0;
     vet_scoped char *words = vet_memory_test_describe(test);
-    if (!faulty && vet_json_real(test, "left_out") > 0)
+    if (faulty)
+        add(of, "memory", "fail", expected, "%s", words);
+    else if (vet_json_real(test, "left_out") > 0)
         leave(of, "memory", words);
-    else if (faulty || vet_json_real(test, "passes") >= LEAST_PASSES)
-        add(of, "memory", status_if(!faulty), "no wrong bit", "%s", words);
-    else
+    else if (vet_json_real(test, "passes") >= LEAST_PASSES)
+        add(of, "memory", "pass", expected, "%s", words);
+    else if (elapsed_s(of) > 0)
         leave(of, "memory", "the test needs a target with workgroups, and some memory");
+    else
+        leave(of, "memory", "the test did not come to its end");
 }
 
 static void check_burn(card *of) {
@@ -129,7 +145,7 @@ static void check_burn(card *of) {
     double memory_faults = vet_json_real(json_object_get(report, "memory_test"), "faults");
     double wrong = vet_json_real(report, "wrong") - memory_faults;
     vet_scoped vet_text text = {0};
-    vet_text_add(&text, "%.0f wrong of %.0f in %.0f s", wrong, vet_json_real(report, "samples"),
+    vet_text_add(&text, "%.0f wrong of %.0f in %.1f s", wrong, vet_json_real(report, "samples"),
                  elapsed_s(of));
     if (highest(of, "power_w") > 0)
         vet_text_add(&text, ", at up to %.0f W", highest(of, "power_w"));
@@ -150,7 +166,25 @@ static double share_of_clock(const card *of, const json_t *result) {
     const json_t *conditions = json_object_get(run, "conditions");
     double share = vet_json_real(conditions, "clock_hz") / vet_json_real(of->device, "clock_hz");
     bool capped = vet_json_has_text(json_object_get(conditions, "throttle_reasons"), "power");
-    return capped && share > 0 && share < 1 ? share : 1;
+    return capped && share > 0 && share < 1 ? fmax(share, least_share_of_clock) : 1;
+}
+
+static const char *why_no_limit(const json_t *result) {
+    return vet_json_flag(result, "in_cache") ? "from the cache, with" : "with no stated limit and";
+}
+
+// Why a low rate says nothing of the card, or NULL. A good card's rate was measured in the same
+// way.
+static const char *excuse_for(const card *of, const json_t *result, bool against_like) {
+    if (vet_json_flag(result, "shared"))
+        return "beside other processes";
+    if (against_like)
+        return NULL;
+    if (vet_starts_with(vet_json_text(result, "backend"), "gl"))
+        return "through OpenGL, where sound cards fall short too";
+    bool needs_full_size = vet_json_is(result, "case", "flops");
+    return needs_full_size && of->has_reduced_size ? "at a --size that may not fill the card"
+                                                   : NULL;
 }
 
 static void check_rate(card *of, const char *name, const char *of_case, bool follows_clock) {
@@ -173,49 +207,69 @@ static void check_rate(card *of, const char *name, const char *of_case, bool fol
         limit *= share_of_clock(of, result);
     double whole = like > 0 ? like : limit;
     double share = like > 0 ? least_share_of_like : least_share_of_limit;
+    const char *excuse = excuse_for(of, result, like > 0);
     vet_label measured = vet_label_rate(rate, unit);
     vet_scoped char *expected =
         vet_format("at least %.0f%% of %s %s", 100 * share,
                    like > 0 ? "the good card's" : "the limit of", vet_label_rate(whole, unit).text);
     if (whole <= 0)
-        add(of, name, "unchecked", "", "%s, with no stated limit and %s", measured.text,
+        add(of, name, "unchecked", "", "%s, %s %s", measured.text, why_no_limit(result),
             of->has_like_file ? "no such result in the --like file" : "no --like file");
-    else if (rate < share * whole && vet_json_flag(result, "shared"))
-        add(of, name, "unchecked", expected, "%s, beside other processes", measured.text);
+    else if (rate < share * whole && excuse)
+        add(of, name, "unchecked", expected, "%s, %s", measured.text, excuse);
     else
         add(of, name, status_if(rate >= share * whole), expected, "%s (%.0f%%)", measured.text,
             100 * rate / whole);
 }
 
-bool vet_conditions_are_hot(const json_t *conditions) {
-    VET_JSON_EACH (reason, json_object_get(conditions, "throttle_reasons")) {
+const char *vet_conditions_distress(const json_t *conditions) {
+    const json_t *reasons = json_object_get(conditions, "throttle_reasons");
+    VET_JSON_EACH (reason, reasons) {
         const char *name = json_string_value(reason);
-        if (name && (strstr(name, "therm") || vet_has_word("hardware prochot ratl", name)))
-            return true;
+        if (name && (strstr(name, "therm") || vet_has_word("prochot ratl", name)))
+            return "heat";
     }
-    return false;
+    if (vet_json_has_text(reasons, "power-brake"))
+        return "the power brake";
+    return vet_json_has_text(reasons, "hardware") ? unnamed_protection : NULL;
+}
+
+const char *vet_spans_distress(const json_t *spans, size_t *count) {
+    const char *cause = NULL;
+    *count = 0;
+    VET_JSON_EACH (span, spans) {
+        const char *now = vet_conditions_distress(json_object_get(span, "conditions"));
+        *count += now != NULL;
+        if (now && (!cause || cause == unnamed_protection))
+            cause = now;
+    }
+    // NVML may also tell of a slowdown without a cause while the clock changes.
+    bool passing = cause == unnamed_protection && *count == 1 && json_array_size(spans) > 1;
+    return passing ? NULL : cause;
 }
 
 static void check_heat(card *of) {
-    size_t hot = 0;
     const json_t *intervals = json_object_get(of->report, "intervals");
-    VET_JSON_EACH (interval, intervals)
-        hot += vet_conditions_are_hot(json_object_get(interval, "conditions"));
+    size_t readings;
+    const char *cause = vet_spans_distress(intervals, &readings);
     double slowed_s = growth(of, "heat_throttled_s");
-    bool slowed = slowed_s > most_hot_share * elapsed_s(of);
-    if (highest(of, "temperature_c") == 0 && hot == 0 && !slowed) {
-        leave(of, "heat", "no temperature can be read");
+    bool fine = !cause && !(slowed_s > most_hot_share * elapsed_s(of));
+    double temperature_c = highest(of, "temperature_c");
+    if (temperature_c == 0 && fine) {
+        leave(of, "heat", "no temperature was read");
         return;
     }
     vet_scoped vet_text text = {0};
-    vet_text_add(&text, "at most %.0f C", highest(of, "temperature_c"));
+    if (temperature_c > 0)
+        vet_text_add(&text, "at most %.0f C", temperature_c);
     if (highest(of, "memory_temperature_c") > 0)
-        vet_text_add(&text, ", memory %.0f C", highest(of, "memory_temperature_c"));
-    if (hot > 0)
-        vet_text_add(&text, "; throttled at %zu of %zu readings", hot, json_array_size(intervals));
+        vet_text_add_item(&text, ", ", "memory %.0f C", highest(of, "memory_temperature_c"));
+    if (cause)
+        vet_text_add_item(&text, "; ", "throttled by %s at %zu of %zu readings", cause, readings,
+                          json_array_size(intervals));
     if (slowed_s > 0)
-        vet_text_add(&text, "; throttled for %s", vet_label_seconds(slowed_s).text);
-    add(of, "heat", status_if(hot == 0 && !slowed), "no throttling by heat", "%s", text.data);
+        vet_text_add_item(&text, "; ", "throttled for %s", vet_label_seconds(slowed_s).text);
+    add(of, "heat", status_if(fine), "no throttling but at the power limit", "%s", text.data);
 }
 
 static double expected_of_link(const card *of, const char *key, const char *max_key) {
@@ -248,7 +302,8 @@ static void check_replays(card *of) {
     if (isnan(replays))
         leave(of, "replays", "no counter can be read");
     else
-        add(of, "replays", status_if(replays <= most), expected, "%.0f on PCIe", replays);
+        add(of, "replays", status_of_counter(of, replays <= most), expected, "%.0f on PCIe",
+            replays);
 }
 
 static void check_ecc(card *of) {
@@ -257,7 +312,7 @@ static void check_ecc(card *of) {
     if (isnan(corrected) || isnan(uncorrected))
         leave(of, "ecc", "the card has no ECC, or it is off, or its counters cannot be read");
     else
-        add(of, "ecc", status_if(corrected <= 0 && uncorrected <= 0), "no new error",
+        add(of, "ecc", status_of_counter(of, corrected <= 0 && uncorrected <= 0), "no new error",
             "%.0f corrected and %.0f uncorrected new errors", corrected, uncorrected);
 }
 
@@ -271,9 +326,9 @@ static void check_repairs(card *of) {
     if (isnan(added))
         leave(of, "repairs", "no count of remapped rows or retired pages can be read");
     else
-        add(of, "repairs", status_if(added <= 0 && !pending && !failed),
-            "none new, pending or failed", "%.0f rows or pages out of use, %.0f new%s%s", all,
-            added, pending ? "; one waits for a reset" : "",
+        add(of, "repairs", status_of_counter(of, added <= 0 && !pending && !failed),
+            "none new, pending or failed", "rows or pages out of use: %.0f, of which %.0f new%s%s",
+            all, added, pending ? "; one waits for a reset" : "",
             failed ? "; a remapping has failed" : "");
 }
 
@@ -290,14 +345,29 @@ static void check_xids(card *of) {
         fine &= harmless;
     }
     if (xids)
-        add(of, "xid", status_if(fine), "no event of the card's", "%s",
+        add(of, "xid", status_of_counter(of, fine), "no event of the card's", "%s",
             text.data ? text.data : "none");
     else
         leave(of, "xid", "events cannot be watched; only NVIDIA's driver has them");
 }
 
+static void check_counters(card *of) {
+    check_replays(of);
+    check_ecc(of);
+    check_repairs(of);
+    check_xids(of);
+}
+
+json_t *vet_failed_counters(const json_t *report) {
+    json_auto_t *checks = json_array();
+    card of = {.report = report, .counters = json_object_get(report, "counters"), .checks = checks};
+    check_counters(&of);
+    return vet_json_filter(checks, "status", "fail");
+}
+
 json_t *vet_health_checks(const json_t *document, const json_t *report) {
-    const json_t *like = json_object_get(json_object_get(document, "selection"), "like");
+    const json_t *selection = json_object_get(document, "selection");
+    const json_t *like = json_object_get(selection, "like");
     json_auto_t *results = vet_json_filter(json_object_get(document, "results"), "target",
                                            vet_json_text(report, "target"));
     card of = {
@@ -306,6 +376,7 @@ json_t *vet_health_checks(const json_t *document, const json_t *report) {
         .counters = json_object_get(report, "counters"),
         .like = json_object_get(like, vet_json_text(report, "model")),
         .has_like_file = like,
+        .has_reduced_size = vet_has_word("tiny small medium", vet_json_text(selection, "size")),
         .results = results,
         .checks = json_array(),
     };
@@ -319,9 +390,6 @@ json_t *vet_health_checks(const json_t *document, const json_t *report) {
     if (vet_json_is(of.device, "kind", "cpu"))
         return of.checks;
     check_link(&of);
-    check_replays(&of);
-    check_ecc(&of);
-    check_repairs(&of);
-    check_xids(&of);
+    check_counters(&of);
     return of.checks;
 }
