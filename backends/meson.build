@@ -23,6 +23,7 @@ subdir('opencl')
 subdir('vulkan')
 subdir('gl')
 subdir('webgpu')
+subdir('webgl')
 
 symbols = []
 foreach name, built : backends
