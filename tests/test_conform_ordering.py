@@ -8,7 +8,7 @@ import pytest
 from driver import changed_kernel, matrix
 from test_conform import RUSTICL, conform, conform_as_known
 
-INSTANCES = 4 * 8192
+INSTANCES = 32768
 
 
 @pytest.mark.parametrize("backend", matrix(["vulkan", "gl", "opencl"]))

@@ -305,8 +305,8 @@ TEST("i64-divide-by-constant", "PUT(P / U64(1000000007u) + P % U64(10u))", WIDE)
     return is_wide(P / 1000000007 + P % 10);
 }
 
-TEST("i64-select", "PUT((P < Q ? P : Q) - U64(3u) * (I64(P) > I64(Q) ? P : Q))", WIDE) {
-    return is_wide(VET_MIN(P, Q) - 3 * (uint64_t)VET_MAX((int64_t)P, (int64_t)Q));
+TEST("i64-select", "PUT((P < Q ? P : Q) - ((I64(P) > I64(Q) ? P : Q) << 1))", WIDE) {
+    return is_wide(VET_MIN(P, Q) - 2 * (uint64_t)VET_MAX((int64_t)P, (int64_t)Q));
 }
 
 TEST("i64-counter-carries",
@@ -317,10 +317,18 @@ TEST("i64-counter-carries",
     return IS(4 - a % 4 + b % 4);
 }
 
-TEST("i64-to-float", "r = floatBitsToUint(float(I64(P)));", WIDE) {
+static const char *const on_conversions[VET_SPECS] = {
+    [VET_CPP] = "[conv.fpint]",
+    [VET_CUDA] = "C++17: [conv.fpint]",
+    [VET_OPENCL] = "Conversions and Type Casting",
+    [VET_VULKAN] = "GL_ARB_gpu_shader_int64: Conversion and Scalar Constructors",
+    [VET_GLSL] = "GL_ARB_gpu_shader_int64: Conversion and Scalar Constructors",
+};
+
+TEST("i64-to-float", "r = floatBitsToUint(float(I64(P)));", WIDE, .test.clauses = on_conversions) {
     return vet_allow_rounded(trial, (long double)(int64_t)P);
 }
 
-TEST("i64-from-float", "PUT(I64(f * 1073741824.0f))", WIDE) {
+TEST("i64-from-float", "PUT(I64(f * 1073741824.0f))", WIDE, .test.clauses = on_conversions) {
     return is_wide((uint64_t)(int64_t)(f * 0x1p30L));
 }

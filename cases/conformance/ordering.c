@@ -26,11 +26,12 @@ extern vet_family vet_device_ordering_tests, vet_workgroup_ordering_tests,
 
 // A power of two. A GPU gets about as many as the largest ones run at once.
 static uint32_t instances_of(const vet_trial *trial) {
-    return trial->api.caps.gpu ? 1 << 17 : 1 << 13;
+    return trial->api.caps.gpu ? 1 << 17 : 1 << 15;
 }
 
+// Some drivers for a CPU compile a kernel again at every launch.
 static uint32_t launches_of(const vet_trial *trial) {
-    return trial->api.caps.gpu ? 32 : 4;
+    return trial->api.caps.gpu ? 32 : 1;
 }
 
 static const char before[] =

@@ -134,8 +134,8 @@ TEST("i64-or", "ATOMIC_OR(y_at(g % 128), uint64(1u) << (uint(v) % 64u));") {
     y[g % 128] |= (uint64_t)1 << v % 64;
 }
 
-TEST("i64-xor", "ATOMIC_XOR(y_at(g % 3), v * v);") {
-    y[g % 3] ^= v * v;
+TEST("i64-xor", "ATOMIC_XOR(y_at(g % 3), v ^ v << 20u);") {
+    y[g % 3] ^= v ^ v << 20;
 }
 
 TEST("i64-exchange", "ATOMIC_ADD(y_at(1), ATOMIC_EXCHANGE(y_at(0), ~uint64(77u)));") {
