@@ -1,4 +1,4 @@
-"""The litmus tests of the memory model, and a test that may hang its driver."""
+"""The litmus tests of the memory model, and conformance tests that some drivers cannot run."""
 
 import json
 import re
@@ -49,3 +49,12 @@ def test_the_test_that_hangs_pocl_can_pass_and_fail_on_rusticl(gpuvet):
                     "cpu/opencl/rusticl", "--format", "json", env=RUSTICL)
     assert [trial["verdict"] for trial in json.loads(report.stdout)["trials"]] == [
         "clean", "caught", "caught"]
+
+
+@pytest.mark.full
+def test_a_device_without_narrow_integers_skips_their_tests(gpuvet):
+    swiftshader = {"VK_ICD_FILENAMES": "/usr/lib/chromium/vk_swiftshader_icd.json"}
+    results = conform(gpuvet, "integer/add-*-bit", "integer/abs", "--backend", "vulkan",
+                      env=swiftshader)
+    assert [result["status"] for result in results] == ["pass", "skip", "skip"]
+    assert "Int8" in results[1]["reason"] and "Int16" in results[2]["reason"]

@@ -195,7 +195,11 @@ bool vet_vulkan_module_make(const vet_context *context, const vet_program_desc *
         return vet_fail(error, "its SPIR-V has no header");
     if (vet_kernel_is_standalone(kernel) && !validate(context, module, error))
         return false;
-    if (vet_kernel_is_standalone(kernel) && context && !capabilities_fit(context, module, error))
+    // A target's capabilities cover all that a portable kernel needs but these two.
+    bool unplanned = vet_kernel_is_standalone(kernel) ||
+                     vet_vulkan_module_declares(module, SpvCapabilityInt8) ||
+                     vet_vulkan_module_declares(module, SpvCapabilityInt16);
+    if (unplanned && context && !capabilities_fit(context, module, error))
         return false;
     if (!vet_kernel_is_standalone(kernel) && !(desc->can & VET_CAN_F64) &&
         vet_vulkan_module_declares(module, SpvCapabilityFloat64))
