@@ -192,8 +192,7 @@ void vet_task_conform(const vet_request *request) {
             if (!vet_same(job->name, listed->name))
                 continue;
             vet_outcome outcome = run_job(&state, request, job, listed);
-            // After an error the context may be lost.
-            if (outcome.status == VET_ERROR && outcome.phase != VET_PHASE_COMPILE)
+            if (vet_task_may_have_lost(&state.session, &outcome))
                 vet_session_close(&state.session);
             vet_task_send_outcome(&outcome);
         }

@@ -60,19 +60,10 @@ static vet_outcome run_job(const vet_request *request, vet_session *session,
     return ok ? vet_outcome_of(wrong ? VET_WRONG : VET_PASS, wrong) : vet_task_failure(&error);
 }
 
-// After an error the context may be lost. Few APIs lose it to a kernel that does not compile.
-static bool may_be_lost(const vet_session *session, const vet_outcome *outcome) {
-    if (outcome->status != VET_ERROR)
-        return false;
-    if (outcome->phase != VET_PHASE_COMPILE)
-        return true;
-    return session->backend->is_lost && session->backend->is_lost(session->context);
-}
-
 static void answer_job(const vet_request *request, vet_session *session,
                        const vet_request_job *job) {
     vet_outcome outcome = run_job(request, session, job);
-    if (may_be_lost(session, &outcome))
+    if (vet_task_may_have_lost(session, &outcome))
         vet_session_close(session);
     vet_task_send_outcome(&outcome);
 }

@@ -64,6 +64,14 @@ vet_outcome vet_task_failure(const vet_error *error) {
     };
 }
 
+bool vet_task_may_have_lost(const vet_session *session, const vet_outcome *outcome) {
+    if (outcome->status != VET_ERROR)
+        return false;
+    if (outcome->phase != VET_PHASE_COMPILE)
+        return true;
+    return session->backend->is_lost && session->backend->is_lost(session->context);
+}
+
 bool vet_task_open(const vet_request *request, vet_session *session, vet_error *error) {
     if (session->context)
         return true;

@@ -25,6 +25,9 @@ bool vet_task_receive_job(vet_request_job *job);
 // The outcome for a failure in the current phase: `skip` if something is unavailable, else `error`.
 vet_outcome vet_task_failure(const vet_error *error);
 
+// After an error the context may be lost. Few APIs lose it to a kernel that does not compile.
+bool vet_task_may_have_lost(const vet_session *session, const vet_outcome *outcome);
+
 // Opens the request's target, unless the session is open.
 bool vet_task_open(const vet_request *request, vet_session *session, vet_error *error);
 
