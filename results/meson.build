@@ -9,4 +9,5 @@ embedded += files(
   'expectations/pocl-6.0.txt',
   'expectations/pocl-7.1.txt',
   'expectations/swiftshader-5.0.txt',
+  'expectations/wgpu-27.txt',
 )

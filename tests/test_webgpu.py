@@ -126,9 +126,9 @@ def test_every_failure_of_conform_is_a_known_one(gpuvet, wgpu):
 
 @pytest.mark.full
 def test_a_short_search_passes_without_what_is_known_to_fail(gpuvet, wgpu):
-    gpuvet("fuzz", "--target", TARGET, "--count", "12", "--without", "switch,do,strides,signed",
+    gpuvet("fuzz", "--target", TARGET, "--count", "12", "--without", "fall-through",
            "--output", "result.json")
-    assert load(gpuvet.folder / "result.json")["fuzz"][TARGET]["passed"] == 12
+    assert load(gpuvet.folder / "result.json")["fuzz"][0]["passed"] == 12
 
 
 BYTES = """

@@ -25,12 +25,6 @@ static uint32_t rotated(const uint32_t *x, size_t first, size_t l, size_t steps)
     return x[first + (l + steps) % ARRAY_GROUP];
 }
 
-// A hang costs a CPU a worker, but may cost a GPU a reset.
-static bool applies(const vet_test *test, const vet_api *api, vet_error *error) {
-    return !test->may_hang || !api->caps.gpu ||
-           vet_unavailable(error, "a faulty driver would hang the GPU, so it runs only on a CPU");
-}
-
 vet_family vet_barrier_tests = {
     .topic = "group",
     .thorough = true,
@@ -42,8 +36,8 @@ vet_family vet_barrier_tests = {
             [VET_OPENCL] = "Synchronization Functions",
             [VET_VULKAN] = "GLSL 4.60: Shader Invocation Control Functions",
             [VET_GLSL] = "Shader Invocation Control Functions",
+            [VET_WGSL] = "Synchronization Built-in Functions",
         },
-    .applies = applies,
     .plan = plan_test,
     .allowed = vet_array_allowed,
 };

@@ -199,6 +199,33 @@ TEST("struct-argument-is-a-copy",
     return IS(a + 2 * b - 1);
 }
 
+static const char *const switch_clauses[VET_SPECS] =
+    CLAUSES("The switch statement", "[stmt.switch]", "Selection", "Switch Statement");
+
+TEST("case-shares-default",
+     "switch (a % 4u) {\n"
+     "case 3u:\n"
+     "default:\n"
+     "    break;\n"
+     "case 0u:\n"
+     "    r = 1u;\n"
+     "}",
+     .test.clauses = switch_clauses) {
+    return IS(a % 4 == 0);
+}
+
+TEST("shared-case-falls-into-default",
+     "switch (a % 5u) {\n"
+     "case 2u:\n"
+     "case 4u:\n"
+     "    r = 1u;\n"
+     "default:\n"
+     "    break;\n"
+     "}",
+     .test.clauses = switch_clauses, .test.may_hang = true) {
+    return IS(a % 5 == 2 || a % 5 == 4);
+}
+
 vet_family vet_compiler_group_tests = {
     .topic = "compiler",
     .unconditional = true,

@@ -202,6 +202,7 @@ static bool has_bf16(const vet_test *test, const vet_api *api, vet_error *error)
                      [VET_OPENCL] = "Rounding Modes",                                              \
                      [VET_VULKAN] = "Precision of Individual Operations",                          \
                      [VET_GLSL] = VET_NO_SECTION,                                                  \
+                     [VET_WGSL] = "Floating Point Accuracy",                                       \
     }
 
 vet_family vet_f16_tests = {ARITHMETIC_FAMILY, .suffix = "-f16", .applies = has_f16,
@@ -250,6 +251,7 @@ vet_family vet_half_packing_tests = {
             [VET_OPENCL] = "Vector Data Load and Store Functions",
             [VET_VULKAN] = "GLSL 4.60: Floating-Point Pack and Unpack Functions",
             [VET_GLSL] = "Floating-Point Pack and Unpack Functions",
+            [VET_WGSL] = "Data Packing Built-in Functions; Data Unpacking Built-in Functions",
         },
 };
 

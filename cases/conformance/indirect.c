@@ -5,6 +5,11 @@
 // y has an element for each of 8 by 8 by 8 workgroups, and no test asks for as many.
 enum { SIDE = 8, PLACES = SIDE * SIDE * SIDE, AXES = 3 };
 
+static bool applies(const vet_test *test, const vet_api *api, vet_error *error) {
+    return (api->caps.can & (VET_CAN_GLSL_ES | VET_CAN_WGSL)) ||
+           vet_unavailable(error, "needs capability glsl-es or wgsl");
+}
+
 vet_family vet_indirect_tests = {
     .topic = "dispatch",
     .thorough = true,
@@ -15,7 +20,9 @@ vet_family vet_indirect_tests = {
             [VET_OPENCL] = VET_NO_SECTION,
             [VET_VULKAN] = "Dispatching Commands",
             [VET_GLSL] = "OpenGL 4.6: Compute Shaders",
+            [VET_WGSL] = "WebGPU: Dispatch",
         },
+    .applies = applies,
     .plan = vet_program_plan,
     .allowed = vet_array_allowed,
 };
@@ -30,6 +37,14 @@ static const char shader[] =
     "    y[id.x + 8u * id.y + 64u * id.z] += counts.x + 16u * counts.y + 256u * counts.z;\n"
     "}";
 
+static const char same_in_wgsl[] =
+    "@group(0) @binding(0) var<storage, read_write> y: array<u32>;\n"
+    "@compute @workgroup_size(1)\n"
+    "fn main(@builtin(workgroup_id) group: vec3u, @builtin(num_workgroups) counts: vec3u) {\n"
+    "    let id = min(group, vec3u(7));\n"
+    "    y[id.x + 8 * id.y + 64 * id.z] += counts.x + 16 * counts.y + 256 * counts.z;\n"
+    "}";
+
 static void dispatch_indirectly(const vet_trial *trial, vet_plan *plan, vet_buffer y,
                                 vet_binding counts) {
     counts.name = "counts";
@@ -38,6 +53,10 @@ static void dispatch_indirectly(const vet_trial *trial, vet_plan *plan, vet_buff
     vet_dispatch dispatch = {.kernel = vet_program_kernel(trial, VET_GROUP, VET_SHAPE(1)),
                              .buffers = {{"y", y, VET_UPDATE}, counts}};
     dispatch.kernel.language = VET_NATIVE_GLSL;
+    if (plan->caps.can & VET_CAN_WGSL) {
+        dispatch.kernel.language = VET_NATIVE_WGSL;
+        dispatch.kernel.text = same_in_wgsl;
+    }
     vet_plan_dispatch(plan, &dispatch);
 }
 
@@ -69,9 +88,7 @@ static void expect_from(uint32_t *y, size_t first) {
     expect_dispatch(y, (uint32_t[]){count_at(first), count_at(first + 1), count_at(first + 2)});
 }
 
-#define TEST(name)                                                                                 \
-    PROGRAM_TEST(vet_indirect_tests, name, shader, .test.needs = VET_CAN_GLSL_ES,                  \
-                 .test.scope = in_shaders)
+#define TEST(name) PROGRAM_TEST(vet_indirect_tests, name, shader, .test.scope = in_shaders)
 
 TEST("indirect") {
     vet_buffer y = vet_output_y(plan, VET_UINT, VET_SHAPE(PLACES));

@@ -109,6 +109,10 @@ TEST("signed-remainder", "r = uint((i | 1) % (j | 1));", .test.scope = in_c) {
     return IS((i | 1) % (j | 1));
 }
 
+TEST("signed-remainder-of-positives", "r = uint(int(a >> 1) % int(b >> 1 | 1u));") {
+    return IS((a >> 1) % (b >> 1 | 1));
+}
+
 TEST("signed-divide-by-constant", "r = uint(i / 8 + i / -7);", .test.scope = in_c_and_vulkan) {
     return IS(i / 8 + i / -7);
 }

@@ -88,15 +88,20 @@ static void describe(const vet_trial *trial, size_t element, vet_text *text) {
                  operand_of(trial, element % ELEMENTS, 1));
 }
 
+static bool applies(const vet_test *test, const vet_api *api, vet_error *error) {
+    return api->spec != VET_WGSL || vet_unavailable(error, "WGSL has only integers of 32 bits");
+}
+
 #define NARROW_FAMILY                                                                              \
     .topic = "integer", .thorough = true, .plan = plan_test, .allowed = allowed,                   \
-    .describe = describe,                                                                          \
+    .describe = describe, .applies = applies,                                                      \
     .clauses = {                                                                                   \
         [VET_CPP] = "[conv.integral]",                                                             \
         [VET_CUDA] = "C++17: [conv.integral]",                                                     \
         [VET_OPENCL] = "Operators",                                                                \
         [VET_VULKAN] = "GL_EXT_shader_explicit_arithmetic_types: Expressions",                     \
         [VET_GLSL] = VET_NO_SECTION,                                                               \
+        [VET_WGSL] = VET_NO_SECTION,                                                               \
     }
 
 vet_family vet_8_bit_tests = {NARROW_FAMILY, .suffix = "-8-bit", .twin = &vet_16_bit_tests};

@@ -112,7 +112,7 @@ TEST("goto-into-branch",
 // The loop has two entries. OpenCL C lets a compiler refuse that.
 static const vet_scope in_cpp[VET_SPECS] = {
     [VET_CPP] = VET_DEFINED,      [VET_CUDA] = VET_DEFINED,   [VET_OPENCL] = VET_UNDEFINED,
-    [VET_VULKAN] = VET_UNDEFINED, [VET_GLSL] = VET_UNDEFINED,
+    [VET_VULKAN] = VET_UNDEFINED, [VET_GLSL] = VET_UNDEFINED, [VET_WGSL] = VET_UNDEFINED,
 };
 
 WORD_TEST(vet_pointer_tests, "goto-into-loop",

@@ -10,17 +10,17 @@ static const vet_scope in_opencl[VET_SPECS] = {
 
 static const vet_scope in_cuda_and_opencl[VET_SPECS] = {
     [VET_CPP] = VET_UNDEFINED,    [VET_CUDA] = VET_DEFINED,   [VET_OPENCL] = VET_DEFINED,
-    [VET_VULKAN] = VET_UNDEFINED, [VET_GLSL] = VET_UNDEFINED,
+    [VET_VULKAN] = VET_UNDEFINED, [VET_GLSL] = VET_UNDEFINED, [VET_WGSL] = VET_UNDEFINED,
 };
 
 static const vet_scope in_opencl_and_vulkan[VET_SPECS] = {
     [VET_CPP] = VET_UNDEFINED,  [VET_CUDA] = VET_UNDEFINED, [VET_OPENCL] = VET_DEFINED,
-    [VET_VULKAN] = VET_DEFINED, [VET_GLSL] = VET_UNDEFINED,
+    [VET_VULKAN] = VET_DEFINED, [VET_GLSL] = VET_UNDEFINED, [VET_WGSL] = VET_DEFINED,
 };
 
 static const vet_scope in_opencl_and_shaders[VET_SPECS] = {
     [VET_CPP] = VET_UNDEFINED,  [VET_CUDA] = VET_UNDEFINED, [VET_OPENCL] = VET_DEFINED,
-    [VET_VULKAN] = VET_DEFINED, [VET_GLSL] = VET_DEFINED,
+    [VET_VULKAN] = VET_DEFINED, [VET_GLSL] = VET_DEFINED,   [VET_WGSL] = VET_DEFINED,
 };
 
 static const vet_scope in_shaders[VET_SPECS] = {

@@ -316,7 +316,7 @@ TEST("subgroup-add-in-branch",
 // A call in CUDA names its members, and waits for them.
 static const vet_scope in_cuda[VET_SPECS] = {
     [VET_CPP] = VET_UNDEFINED,    [VET_CUDA] = VET_DEFINED,   [VET_OPENCL] = VET_UNDEFINED,
-    [VET_VULKAN] = VET_UNDEFINED, [VET_GLSL] = VET_UNDEFINED,
+    [VET_VULKAN] = VET_UNDEFINED, [VET_GLSL] = VET_UNDEFINED, [VET_WGSL] = VET_UNDEFINED,
 };
 
 TEST("subgroup-masked-shuffle-in-branch",

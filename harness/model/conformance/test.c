@@ -50,6 +50,10 @@ bool vet_test_applies(const vet_family *family, const vet_test *test, const vet_
                                spec_name(api));
     if (!section_of(family, test, api))
         return vet_unavailable(error, "the test names no clause of %s", spec_name(api));
+    // A hang costs a CPU a worker, but may cost a GPU a reset.
+    if (test->may_hang && api->caps.gpu)
+        return vet_unavailable(error,
+                               "a faulty driver would hang the GPU, so it runs only on a CPU");
     int modern_version = api->es ? MODERN_ES : MODERN_GL;
     if (test->modern && api->spec == VET_GLSL && api->version < modern_version)
         return vet_unavailable(error, "needs %s", api->es ? "OpenGL ES 3.2" : "OpenGL 4.3");
