@@ -11,7 +11,7 @@ enum { GROUP = 256, VECTORS_EACH = 4, VECTOR_BYTES = 16, WORD_BITS = 32 };
 enum {
     MOST_BLOCK_BYTES = 256 << 20,
     LEAST_BLOCKS = 16,
-    BLOCKS_A_STEP = 8,
+    BLOCKS_A_STEP = 32, // enough that a step's three waits for the device cost little
     MOST_WORKGROUPS = 65535
 };
 enum { FADING_BLOCK = 0, INJECTED_BIT = 5, INJECTED_FADE_ADDRESS = 0x40 };
