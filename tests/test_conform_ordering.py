@@ -7,6 +7,7 @@ import pytest
 
 from driver import changed_kernel, matrix
 from test_conform import RUSTICL, conform, conform_as_known
+from test_other_machines import SWIFTSHADER
 
 INSTANCES = 32768
 
@@ -52,8 +53,9 @@ def test_the_test_that_hangs_pocl_can_pass_and_fail_on_rusticl(gpuvet):
 
 
 @pytest.mark.full
+@pytest.mark.skipif(not SWIFTSHADER.exists(), reason="Chromium's SwiftShader is not installed")
 def test_a_device_without_narrow_integers_skips_their_tests(gpuvet):
-    swiftshader = {"VK_ICD_FILENAMES": "/usr/lib/chromium/vk_swiftshader_icd.json"}
+    swiftshader = {"VK_ICD_FILENAMES": str(SWIFTSHADER)}
     results = conform(gpuvet, "integer/add-*-bit", "integer/abs", "--backend", "vulkan",
                       env=swiftshader)
     assert [result["status"] for result in results] == ["pass", "skip", "skip"]
