@@ -34,7 +34,8 @@ enum {
     ALONE = 1 << 13,   // it has barriers, so it has its own program and is under no condition
     MODERN = 1 << 14,  // these two are as in vet_test
     MAY_HANG = 1 << 15,
-    SIGNED_ZEROS = 1 << 16, // for a section: C99's annex F prescribes the sign of a zero
+    COSTLY = 1 << 16, // a compiler may take seconds over a long vector, so that is for --exhaustive
+    SIGNED_ZEROS = 1 << 17, // for a section: C99's annex F prescribes the sign of a zero
 };
 
 typedef enum { USUAL_ROUNDING, TO_NEAREST, TO_ZERO, UPWARD, DOWNWARD } builtin_rounding;

@@ -19,6 +19,7 @@ typedef struct {
     const builtin_section *section;
     const builtin *rows;
     size_t row_count;
+    size_t program_in_section;
 } builtin_test;
 
 typedef VET_LIST(builtin_overload) builtin_overloads;

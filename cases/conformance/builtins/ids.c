@@ -13,6 +13,8 @@ typedef enum {
     DIMENSIONS,
     LOCAL_INDEX,
     WARP_SIZE,
+    ZERO,
+    ONE,
 } quantity;
 
 typedef struct {
@@ -31,7 +33,7 @@ static const struct {
 };
 
 // Each launch has as many slots, of which its invocations take the first. A slot has a word for
-// each axis, and one for a fourth that OpenCL is asked about.
+// each axis, and a fourth.
 enum { SLOTS = 720, SLOT_WORDS = 4, LAUNCHES = VET_COUNT(launches) };
 
 static uint32_t size_of(size_t launch, int axis) {
@@ -60,13 +62,14 @@ static uint32_t local_index(size_t launch, size_t slot) {
 
 static uint32_t expected(const vet_trial *trial, size_t launch, size_t slot, int axis) {
     quantity gives = ((const id_test *)trial->test)->gives;
-    bool is_size = gives == GLOBAL_SIZE || gives == LOCAL_SIZE || gives == GROUP_COUNT;
     if (axis == 3 && gives <= OFFSET)
-        return is_size && trial->family->language == VET_NATIVE_OPENCL;
+        return 0;
     switch (gives) {
     case DIMENSIONS: return (uint32_t)vet_shape_rank(launches[launch].group);
     case LOCAL_INDEX: return local_index(launch, slot);
     case WARP_SIZE: return WARP;
+    case ZERO: return 0;
+    case ONE: return 1;
     case GLOBAL_SIZE: return size_of(launch, axis);
     case GROUP_COUNT: return vet_shape_length(launches[launch].groups, axis);
     case OFFSET: return offset_of(trial, launch, axis);
@@ -96,7 +99,7 @@ static vet_allowed allowed(const vet_trial *trial, size_t element) {
 static void describe(const vet_trial *trial, size_t element, vet_text *text) {
     size_t launch = element / SLOT_WORDS / SLOTS;
     size_t slot = element / SLOT_WORDS % SLOTS;
-    vet_text_add(text, "%s along axis %zu at (%u, %u, %u) in a launch of %zu dimension%s",
+    vet_text_add(text, "%s, r[%zu] at (%u, %u, %u) in a launch of %zu dimension%s",
                  trial->test->name, element % SLOT_WORDS, position_of(launch, slot, 0),
                  position_of(launch, slot, 1), position_of(launch, slot, 2), launch + 1,
                  vet_plural(launch + 1));
@@ -106,7 +109,7 @@ static void describe(const vet_trial *trial, size_t element, vet_text *text) {
 // id, but in the test of that id from the others. CUDA has only the others.
 static const char *const openings[] = {
     [VET_NATIVE_OPENCL] =
-        "#define AXES(f) (uint4)(f(0), f(1), f(2), f(first / 4096 + 3))\n"
+        "#define AXES(f) (uint4)(f(0), f(1), f(2), 0)\n"
         "kernel void ids(global uint4 *y, int test, uint first, uint4 size, uint4 offset) {\n"
         "    uint4 at = AXES(get_global_id) - offset, r = 0;",
     [VET_NATIVE_GLSL] =
@@ -184,6 +187,17 @@ OPENCL("get_local_id", "r = AXES(get_local_id);", .gives = LOCAL_ID)
 OPENCL("get_num_groups", "r = AXES(get_num_groups);", .gives = GROUP_COUNT)
 OPENCL("get_group_id", "r = AXES(get_group_id);", .gives = GROUP_ID)
 OPENCL("get_global_offset", "r = AXES(get_global_offset);", .gives = OFFSET)
+
+// The axis is 3 and is known only at run time.
+OPENCL("ids-past-last-axis",
+       "uint axis = size.w + 3;\n"
+       "r = (uint4)(get_global_id(axis), get_local_id(axis), get_group_id(axis),\n"
+       "            get_global_offset(axis));",
+       .gives = ZERO)
+OPENCL("sizes-past-last-axis",
+       "uint axis = size.w + 3;\n"
+       "r = (uint4)(get_global_size(axis), get_local_size(axis), get_num_groups(axis), 1);",
+       .gives = ONE)
 
 GLSL("gl_NumWorkGroups", "r.xyz = gl_NumWorkGroups;", .gives = GROUP_COUNT)
 GLSL("gl_WorkGroupSize", "r.xyz = gl_WorkGroupSize;", .gives = LOCAL_SIZE)

@@ -1,8 +1,8 @@
 // Writes the program that several tests of built-in functions share, and places their operands.
 //
-// In OpenCL C and CUDA each operand is an array, and an invocation calls each of a test's
-// overloads. Shader compilers are slow at loads and stores, so in GLSL an invocation loads one
-// record, calls one overload, and stores one record.
+// Some compilers take long over each load and store, so tests share those. In OpenCL C and CUDA
+// each operand is an array, and an invocation loads and stores once for all overloads with the same
+// types. In GLSL it loads one record, calls one overload, and stores one record.
 #include "calls.h"
 
 #include "model/conformance/catalogue.h"
@@ -11,12 +11,20 @@ enum { ARRAY_ALIGNMENT = 128, WORD_BYTES = 4, UVEC4_BYTES = 16 };
 
 static const char argument_names[] = "abcd", result_names[] = "rs", components[] = "xyzw";
 
+// The overloads of different tests that have the same operands.
+typedef struct {
+    builtin_overload first;
+    size_t last_selector;
+    vet_text code;
+} block;
+
 typedef struct {
     vet_language language;
     bool alone; // its one test is under no condition
     vet_text body;
-    size_t input_bytes, output_bytes; // the most that a test needs; in GLSL, that a call needs
+    size_t input_bytes, output_bytes; // in GLSL, of a record
     size_t most_calls;                // of a test, in GLSL
+    VET_LIST(block) blocks;           // in the other languages
 } program;
 
 void vet_native_add_opening(vet_text *text, vet_language language, const vet_api *api) {
@@ -43,16 +51,17 @@ static void add_variable(vet_text *text, char variable, const builtin_overload *
         vet_text_add(text, "%u", overload->n);
 }
 
-static void add_code(program *to, const builtin_overload *overload) {
-    vet_scoped char *code = vet_builtin_code(overload->row, to->language);
+static void add_code(vet_text *text, const builtin_overload *overload, vet_language language) {
+    vet_scoped char *code = vet_builtin_code(overload->row, language);
+    int indent = language == VET_NATIVE_GLSL ? 8 : 12;
     VET_EACH_PART (line, code, "\n") {
-        vet_text_add(&to->body, "        ");
+        vet_text_add(text, "%*s", indent, "");
         for (char *sign = strchr(line, '$'); sign; sign = strchr(line, '$')) {
-            vet_text_add_bytes(&to->body, line, (size_t)(sign - line));
-            add_variable(&to->body, sign[1], overload, to->language);
+            vet_text_add_bytes(text, line, (size_t)(sign - line));
+            add_variable(text, sign[1], overload, language);
             line = sign + 2;
         }
-        vet_text_add(&to->body, "%s\n", line);
+        vet_text_add(text, "%s\n", line);
     }
 }
 
@@ -88,21 +97,23 @@ static void declare_in_c(program *to, const builtin_operand *operand, char name,
     if (operand->pointer)
         vet_text_add(&to->body, "        %s%s *%c = %s;\n", address_space(to), type, name, address);
     else if (is_result)
-        vet_text_add(&to->body, "        %s %c;\n", type, name);
+        vet_text_add(&to->body, "        %s %c = %s;\n", type, name,
+                     to->language == VET_NATIVE_CUDA ? "{}" : "0");
     else
         vet_text_add(&to->body, "        %s %c = *%s;\n", type, name, address);
 }
 
-static void add_overload_in_c(program *to, const builtin_overload *overload, size_t selector) {
+static void add_block(program *to, const block *from) {
+    const builtin_overload *overload = &from->first;
     if (to->alone)
         vet_text_add(&to->body, "    {\n");
     else
-        vet_text_add(&to->body, "    if (test == %zu && g < %zu) {\n", selector, overload->calls);
+        vet_text_add(&to->body, "    if (g < %zu) {\n", overload->calls);
     for (size_t i = 0; i < overload->argument_count; i++)
         declare_in_c(to, &overload->arguments[i], argument_names[i], false);
     for (size_t i = 0; i < overload->result_count; i++)
         declare_in_c(to, &overload->results[i], result_names[i], true);
-    add_code(to, overload);
+    vet_text_add(&to->body, "%s", from->code.data);
     for (size_t i = 0; i < overload->result_count; i++) {
         vet_scoped char *address = address_of(to, &overload->results[i], true);
         if (!overload->results[i].pointer)
@@ -111,22 +122,48 @@ static void add_overload_in_c(program *to, const builtin_overload *overload, siz
     vet_text_add(&to->body, "    }\n");
 }
 
-// The marks come first in the output. Returns the next test's selector.
-static size_t add_test_in_c(program *to, builtin_overloads overloads, size_t calls,
-                            size_t selector) {
-    size_t input_end = 0;
-    size_t output_end = calls * WORD_BYTES;
+static bool are_alike(const builtin_operand *one, const builtin_operand *other, size_t count) {
+    for (size_t i = 0; i < count; i++)
+        if (one[i].scalar != other[i].scalar || one[i].width != other[i].width ||
+            one[i].lanes != other[i].lanes || one[i].pointer != other[i].pointer)
+            return false;
+    return true;
+}
+
+// One that the test of this selector does not use yet.
+static block *block_for(program *in, builtin_overload overload, size_t selector) {
+    VET_EACH (old, in->blocks)
+        if (old->last_selector != selector && old->first.calls == overload.calls &&
+            are_alike(old->first.arguments, overload.arguments, MOST_ARGUMENTS) &&
+            are_alike(old->first.results, overload.results, MOST_RESULTS))
+            return old;
+    place(overload.arguments, overload.argument_count, overload.calls, &in->input_bytes);
+    place(overload.results, overload.result_count, overload.calls, &in->output_bytes);
+    VET_APPEND(in->blocks, (block){overload});
+    return &in->blocks.items[in->blocks.count - 1];
+}
+
+// Returns the next test's selector.
+static size_t add_test_in_c(program *to, builtin_overloads overloads, size_t selector) {
     VET_EACH (overload, overloads) {
-        place(overload->arguments, overload->argument_count, overload->calls, &input_end);
-        place(overload->results, overload->result_count, overload->calls, &output_end);
-        add_overload_in_c(to, overload, selector);
+        block *own = block_for(to, *overload, selector);
+        own->last_selector = selector;
+        memcpy(overload->arguments, own->first.arguments, sizeof overload->arguments);
+        memcpy(overload->results, own->first.results, sizeof overload->results);
+        if (!to->alone)
+            vet_text_add(&own->code, "        if (test == %zu) {\n", selector);
+        add_code(&own->code, overload, to->language);
+        if (!to->alone)
+            vet_text_add(&own->code, "        }\n");
     }
-    to->input_bytes = VET_MAX(to->input_bytes, input_end);
-    to->output_bytes = VET_MAX(to->output_bytes, output_end);
     return selector + 1;
 }
 
-static void add_kernel_in_c(vet_text *text, const program *from) {
+static void add_kernel_in_c(vet_text *text, program *from) {
+    VET_EACH (each, from->blocks) {
+        add_block(from, each);
+        free(each->code.data);
+    }
     bool cuda = from->language == VET_NATIVE_CUDA;
     bool has_tile = strstr(from->body.data, "tile");
     if (cuda)
@@ -217,7 +254,7 @@ static size_t add_test_in_glsl(program *to, builtin_overloads overloads, size_t 
             vet_scoped char *type = type_of(&overload->results[i], to->language);
             vet_text_add(&to->body, "        %s %c;\n", type, result_names[i]);
         }
-        add_code(to, overload);
+        add_code(&to->body, overload, to->language);
         for (size_t i = 0; i < overload->result_count; i++)
             store_in_glsl(to, &overload->results[i], result_names[i]);
         vet_text_add(&to->body, "    }\n");
@@ -276,14 +313,15 @@ static bool shares_program(const vet_trial *trial, const vet_test *test) {
            vet_test_applies(trial->family, test, &trial->api, &ignored);
 }
 
-// The buffers are those of the program's largest test, since a standalone kernel is compiled again
-// for buffers of another size.
+// All tests of a program get buffers of one size, since a standalone kernel is compiled again for
+// another.
 builtin_layout vet_builtin_write_program(vet_trial *trial) {
     const vet_family *family = trial->family;
     size_t calls = ((const builtin_test *)trial->test)->section->calls;
     bool glsl = family->language == VET_NATIVE_GLSL;
     program shared = {family->language, trial->test->program == VET_OWN_PROGRAM};
     builtin_layout layout = {.invocations = calls, .mark_stride = WORD_BYTES};
+    shared.output_bytes = glsl ? 0 : calls * WORD_BYTES; // the marks come first
     size_t selector = 0;
     for (size_t i = 0; i < family->count; i++) {
         const builtin_test *test = (const builtin_test *)family->tests[i];
@@ -292,7 +330,7 @@ builtin_layout vet_builtin_write_program(vet_trial *trial) {
         builtin_overloads overloads = vet_builtin_overloads(test, &trial->api, trial->exhaustive);
         size_t first = selector;
         selector = glsl ? add_test_in_glsl(&shared, overloads, first)
-                        : add_test_in_c(&shared, overloads, calls, first);
+                        : add_test_in_c(&shared, overloads, first);
         if (&test->test == trial->test) {
             layout.overloads = overloads;
             layout.selector = first;
@@ -312,6 +350,7 @@ builtin_layout vet_builtin_write_program(vet_trial *trial) {
         add_kernel_in_c(&text, &shared);
     }
     free(shared.body.data);
+    free(shared.blocks.items);
     free(trial->text);
     trial->text = text.data;
     return layout;

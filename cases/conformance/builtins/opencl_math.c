@@ -199,7 +199,7 @@ const builtin vet_opencl_math[] = {
     {"cbrt", OF_ONE, {.of1 = cbrtl, ULP_UNLESS_EMBEDDED(2)}},
     {"ceil", OF_ONE, {"ceil"}},
     {"copysign", OF_TWO, {.of2 = copysignl}},
-    {"cos", OF_ONE, {"cos"}},
+    {"cos", OF_ONE, {"cos"}, .flags = COSTLY},
     {"cosh", OF_ONE, {"cosh"}},
     {"cospi", OF_ONE, {.of1 = cos_pi, ULP(4)}},
     {"erfc", OF_ONE, {.of1 = erfcl, ULP(16)}},
@@ -223,8 +223,13 @@ const builtin vet_opencl_math[] = {
     {"ilogb", "intn = Tn", REALS, {.allow = integer_logarithm}},
     {"ldexp", WITH_INTEGER, {.of2 = vet_scaled, ULP(ROUNDED)}},
     {"ldexp", "Tn = Tn int", REALS, {.of2 = vet_scaled, ULP(ROUNDED)}, .widths = VECTORS},
-    {"lgamma", OF_ONE, {.real = log_gamma, ULP(NO_BOUND)}},
-    {"lgamma_r", "Tn intn = Tn", REALS, {.real = log_gamma, ULP(NO_BOUND)}, {.allow = gamma_sign}},
+    {"lgamma", OF_ONE, {.real = log_gamma, ULP(NO_BOUND)}, .flags = COSTLY},
+    {"lgamma_r",
+     "Tn intn = Tn",
+     REALS,
+     {.real = log_gamma, ULP(NO_BOUND)},
+     {.allow = gamma_sign},
+     .flags = COSTLY},
     {"log", OF_ONE, {"log"}},
     {"log2", OF_ONE, {"log2"}},
     {"log10", OF_ONE, {.of1 = log10l, ULP_UNLESS_EMBEDDED(3)}},
@@ -250,15 +255,15 @@ const builtin vet_opencl_math[] = {
     {"rootn", WITH_INTEGER, {.of2 = nth_root, ULP(16)}},
     {"round", OF_ONE, {.of1 = roundl}},
     {"rsqrt", OF_ONE, {"inversesqrt"}},
-    {"sin", OF_ONE, {"sin"}},
-    {"sincos", "Tn Tn = Tn", REALS, {"sin"}, {"cos"}},
+    {"sin", OF_ONE, {"sin"}, .flags = COSTLY},
+    {"sincos", "Tn Tn = Tn", REALS, {"sin"}, {"cos"}, .flags = COSTLY},
     {"sinh", OF_ONE, {"sinh"}},
     {"sinpi", OF_ONE, {.of1 = sin_pi, ULP(4)}},
     {"sqrt", OF_ONE, {"sqrt"}},
-    {"tan", OF_ONE, {"tan"}},
+    {"tan", OF_ONE, {"tan"}, .flags = COSTLY},
     {"tanh", OF_ONE, {"tanh"}},
     {"tanpi", OF_ONE, {.of1 = tan_pi, ULP(6)}},
-    {"tgamma", OF_ONE, {.of1 = tgammal, ULP(16)}},
+    {"tgamma", OF_ONE, {.of1 = tgammal, ULP(16)}, .flags = COSTLY},
     {"trunc", OF_ONE, {"trunc"}},
     {0},
 };
@@ -280,13 +285,18 @@ static void limit_angle(builtin_call *call, uint64_t random) {
     call->a = fmodl(call->a, 0x1p16L);
 }
 
-#define REDUCED(name, prototype, reference, ...)                                                   \
-    {"half_" name, prototype, FLOATS, {reference, ULP(8192)}, .flags = MAY_FLUSH, __VA_ARGS__}, {  \
-        "native_" name, prototype, FLOATS, {reference, ULP(NO_BOUND)}, .flags = MAY_FLUSH          \
-    }
+#define NATIVE(name, prototype, reference)                                                         \
+    { "native_" name, prototype, FLOATS, {reference, ULP(NO_BOUND)}, .flags = MAY_FLUSH }
+#define REDUCED(name, prototype, reference)                                                        \
+    {"half_" name, prototype, FLOATS, {reference, ULP(8192)}, .flags = MAY_FLUSH},                 \
+        NATIVE(name, prototype, reference)
+#define REDUCED_WAVE(name, reference)                                                              \
+    {"half_" name,         "Tn = Tn", FLOATS, {reference, ULP(8192)}, .flags = MAY_FLUSH | COSTLY, \
+     .adjust = limit_angle},                                                                       \
+        NATIVE(name, "Tn = Tn", reference)
 
 const builtin vet_opencl_reduced[] = {
-    REDUCED("cos", "Tn = Tn", .of1 = cosl, .adjust = limit_angle),
+    REDUCED_WAVE("cos", .of1 = cosl),
     REDUCED("divide", "Tn = Tn Tn", .of2 = quotient),
     REDUCED("exp", "Tn = Tn", .of1 = expl),
     REDUCED("exp2", "Tn = Tn", .of1 = exp2l),
@@ -297,8 +307,8 @@ const builtin vet_opencl_reduced[] = {
     REDUCED("powr", "Tn = Tn Tn", .of2 = positive_power),
     REDUCED("recip", "Tn = Tn", .of1 = reciprocal),
     REDUCED("rsqrt", "Tn = Tn", .of1 = vet_inverse_root),
-    REDUCED("sin", "Tn = Tn", .of1 = sinl, .adjust = limit_angle),
+    REDUCED_WAVE("sin", .of1 = sinl),
     REDUCED("sqrt", "Tn = Tn", .of1 = sqrtl),
-    REDUCED("tan", "Tn = Tn", .of1 = tanl, .adjust = limit_angle),
+    REDUCED_WAVE("tan", .of1 = tanl),
     {0},
 };

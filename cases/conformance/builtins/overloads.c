@@ -1,8 +1,6 @@
 // Reads a row's prototype, and lists the overloads of it that a target is asked about.
 #include "calls.h"
 
-#include "base/random.h"
-
 #include <float.h>
 
 // Those of one size are neighbours, and the signed one is first.
@@ -141,11 +139,14 @@ typedef struct {
 
 // Compiling every width of every type takes minutes. So each type has its scalar, and the types of
 // a row take turns at the vectors.
-static void add_row(builtin_overloads *list, const builtin_section *section, const builtin *row,
+static void add_row(builtin_overloads *list, const builtin_test *test, const builtin *row,
                     const vet_api *api, bool exhaustive) {
     enum { WIDEST = 16, STEP = 7 }; // the step shares no factor with any number of pairs
+    const builtin_section *section = test->section;
     uint64_t all_n = widths_of(row, section->family->language, 'n');
     uint64_t all_m = widths_of(row, section->family->language, 'm');
+    if ((row->flags & COSTLY) && !exhaustive)
+        all_n &= ONLY(1) | ONLY(2);
     vet_scoped VET_LIST(width_pair) pairs = {0};
     for (unsigned n = 2; n <= WIDEST; n++)
         for (unsigned m = 1; m <= WIDEST; m++)
@@ -153,10 +154,8 @@ static void add_row(builtin_overloads *list, const builtin_section *section, con
                 VET_APPEND(pairs, (width_pair){n, m});
     bool all = exhaustive || section->vectors == 0;
     size_t taken = all ? pairs.count : VET_MIN(section->vectors, pairs.count);
-    // It goes by the row's own text, so that a new row changes no other.
-    vet_scoped char *text =
-        vet_format("%s %s %s", row->name, row->prototype, row->code ? row->code : "");
-    size_t turn = (uint32_t)vet_digest(0, text, strlen(text));
+    // The tests of one program take the same turns, so that they can share loads and stores.
+    size_t turn = test->program_in_section + (size_t)(row - test->rows);
     for (vet_type type = 0; type < VET_TYPES; type++) {
         if (!(row->types & ONLY(type)))
             continue;
@@ -183,7 +182,7 @@ builtin_overloads vet_builtin_overloads(const builtin_test *test, const vet_api 
         bool too_new = !api->es && row->glsl > vet_glsl_version_for(api);
         bool needs_tile = is_opencl && row->code && strstr(row->code, "tile");
         if (!too_new && !(needs_tile && api->caps.limits.shared_bytes < TILE_BYTES))
-            add_row(&list, test->section, row, api, exhaustive);
+            add_row(&list, test, row, api, exhaustive);
     }
     return list;
 }

@@ -16,13 +16,13 @@ vet_family vet_cuda_tests = {CUDA_FAMILY("Intrinsic Functions"), CALLS};
 static const char opencl_math[] = "Math Functions; Relative Error as ULPs; Edge Case Behavior";
 
 static const builtin_section sections[] = {
-    {OPENCL, vet_opencl_math, opencl_math, 4096, 18, .vectors = 2, .flags = SIGNED_ZEROS},
-    {OPENCL, vet_opencl_reduced, opencl_math, 2048, 28, .vectors = 1},
-    {OPENCL, vet_opencl_integer, "Integer Functions", 1024, 16, .vectors = 2},
-    {OPENCL, vet_opencl_common, "Common Functions; Integer Functions", 2048, 16, .vectors = 2},
+    {OPENCL, vet_opencl_math, opencl_math, 4096, 12, .vectors = 1, .flags = SIGNED_ZEROS},
+    {OPENCL, vet_opencl_reduced, opencl_math, 2048, 14, .vectors = 1},
+    {OPENCL, vet_opencl_integer, "Integer Functions", 1024, 6, .vectors = 1},
+    {OPENCL, vet_opencl_common, "Common Functions; Integer Functions", 2048, 16, .vectors = 1},
     {OPENCL, vet_opencl_geometric, "Geometric Functions; Relative Error as ULPs", 1024, 16},
-    {OPENCL, vet_opencl_relational, "Relational Functions", 2048, 20, .vectors = 2},
-    {OPENCL, vet_opencl_conversions, "Explicit Conversions", 512, 20, .vectors = 1},
+    {OPENCL, vet_opencl_relational, "Relational Functions", 2048, 20, .vectors = 1},
+    {OPENCL, vet_opencl_conversions, "Explicit Conversions", 512, 10, .vectors = 1},
     {OPENCL, vet_opencl_reinterpreting, "Reinterpreting Data as Another Type", 64, 10,
      .vectors = 1},
     {OPENCL, vet_opencl_loads, "Vector Data Load and Store Functions", 1024, 10, .vectors = 1},
@@ -91,6 +91,7 @@ __attribute__((constructor)) static void add_tests(void) {
             builtin_test *test = test_of(section, row);
             program += count % section->tests_per_program == 0;
             test->test.program = row->flags & ALONE ? VET_OWN_PROGRAM : program;
+            test->program_in_section = count / section->tests_per_program;
             test->test.clauses = clauses;
             test->test.line = (int)section->family->count;
             vet_family_add(section->family, &test->test);
