@@ -211,6 +211,8 @@ static bool describe(vet_target *target, const listed_device *listed, vet_error 
     vet_target_set_driver(target, vet_same(listed->platform, "Portable Computing Language")
                                       ? "pocl"
                                       : listed->platform);
+    target->compiles_each_launch =
+        vet_same(target->driver, "rusticl") && vet_starts_with(target->driver_version, "22.");
     char *extensions = query_text(device, CL_DEVICE_EXTENSIONS);
     target->caps.gpu = !(query_ulong(device, CL_DEVICE_TYPE) & CL_DEVICE_TYPE_CPU);
     target->caps.can = VET_CAN_GROUPS | VET_CAN_TIME | VET_CAN_OPENCL_C | VET_CAN_STRICT_MATH |

@@ -32,7 +32,8 @@ typedef struct {
     char driver_name[256];
     char driver_version[256];
     char api_version[128];
-    char caveat[160]; // what a reader of its results must be told
+    char caveat[160];          // what a reader of its results must be told
+    bool compiles_each_launch; // so a kernel should hold nothing that its launch does not need
 
     // By these the targets of one device find each other.
     char pci[16];       // "0000:01:00.0"

@@ -81,6 +81,7 @@ static const vet_field target_fields[] = {
     VET_FIELD(vet_target, compute_units),
     VET_FIELD(vet_target, clock_hz),
     VET_FIELD(vet_target, caveat),
+    VET_FIELD(vet_target, compiles_each_launch),
     {0},
 };
 

@@ -160,12 +160,13 @@ static vet_outcome outcome_of(const test_state *state) {
 static vet_outcome run_job(test_state *state, const vet_request *request,
                            const vet_request_job *job, const vet_listed_test *listed) {
     const vet_target *target = request->target;
+    bool has_large_programs = listed->family->language != VET_PORTABLE;
     state->trial = (vet_trial){
         .settings.seed = job->seed,
         .family = listed->family,
         .test = listed->test,
         .api = vet_api_of(target, target->backend->spec, target->backend->es),
-        .apart = job->apart,
+        .apart = job->apart || (has_large_programs && target->compiles_each_launch),
         .exhaustive = request->exhaustive,
     };
     state->fault.kind = vet_same(job->fault, "nothing") ? VET_FAULT_NOTHING : VET_FAULT_NONE;
