@@ -6,9 +6,11 @@
 // and every launch from number LAYER_FAILS_FROM on fails, as on a card that is gone. A launch of a
 // program whose source has the text LAYER_SLOW_SOURCE takes LAYER_SLOW_MS longer. From launch
 // number LAYER_NUDGES_FROM on, the middle word of each long read has its lowest bit flipped.
+// LAYER_REWRITES_WITH names a program that is given each source as a file, and may change it.
 #define CL_TARGET_OPENCL_VERSION 300
 #include <CL/cl_layer.h>
 #include <stdbool.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
@@ -102,6 +104,32 @@ static cl_int launch(cl_command_queue queue, cl_kernel kernel, cl_uint rank, con
                                           waits, event);
 }
 
+// gpuvet gives a source as one string that ends in a zero.
+static cl_program create_program(cl_context context, cl_uint count, const char **sources,
+                                 const size_t *lengths, cl_int *status) {
+    const char *rewriter = getenv("LAYER_REWRITES_WITH");
+    if (!rewriter)
+        return driver->clCreateProgramWithSource(context, count, sources, lengths, status);
+    char path[] = "/tmp/layer-XXXXXX";
+    FILE *file = fdopen(mkstemp(path), "w+");
+    fputs(sources[0], file);
+    fflush(file);
+    char command[4096];
+    snprintf(command, sizeof command, "'%s' %s", rewriter, path);
+    char *source = NULL;
+    size_t capacity = 0;
+    // NOLINTNEXTLINE(cert-env33-c): the test names the program
+    if (system(command) != 0 || fseek(file, 0, SEEK_SET) ||
+        getdelim(&source, &capacity, 0, file) < 0)
+        abort();
+    fclose(file);
+    unlink(path);
+    cl_program program =
+        driver->clCreateProgramWithSource(context, 1, (const char **)&source, NULL, status);
+    free(source);
+    return program;
+}
+
 cl_int clGetLayerInfo(cl_layer_info name, size_t capacity, void *value, size_t *bytes) {
     cl_layer_api_version version = CL_LAYER_API_VERSION_100;
     if (name != CL_LAYER_API_VERSION || (value && capacity < sizeof version))
@@ -118,6 +146,7 @@ cl_int clInitLayer(cl_uint count, const cl_icd_dispatch *below, cl_uint *own_cou
     static cl_icd_dispatch table = {.clGetDeviceInfo = describe,
                                     .clGetKernelWorkGroupInfo = describe_kernel,
                                     .clEnqueueReadBuffer = read_buffer,
+                                    .clCreateProgramWithSource = create_program,
                                     .clEnqueueNDRangeKernel = launch};
     driver = below;
     *own = &table;

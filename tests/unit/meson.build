@@ -49,3 +49,6 @@ mpfr = dependency('mpfr', required: false)
 if mpfr.found()
   test('references', executable('test_references', 'references.c', dependencies: [core_dependency, mpfr]), timeout: 900)
 endif
+if mpfr.found() and mpfr.version().version_compare('>=4.2')
+  test('builtin_references', executable('test_builtin_references', 'builtin_references.c', dependencies: [core_dependency, mpfr]), timeout: 900)
+endif
