@@ -18,6 +18,16 @@ size_t vet_command_arguments(const vet_command *command, const vet_program_desc 
     return 2 + count;
 }
 
+void vet_command_addresses(const vet_command *command, const vet_program_desc *program,
+                           const void *handles, size_t handle_bytes, const void **addresses) {
+    for (size_t i = 0; i < program->binding_count; i++)
+        addresses[i] = (const char *)handles + i * handle_bytes;
+    vet_argument arguments[VET_MAX_ARGUMENTS];
+    size_t count = vet_command_arguments(command, program, arguments);
+    for (size_t i = 0; i < count; i++)
+        addresses[program->binding_count + i] = arguments[i].data;
+}
+
 bool vet_launch_fits(const vet_dispatch *dispatch, bool indirect, bool offset, vet_error *error) {
     if (!indirect && vet_dispatch_indirect(dispatch))
         return vet_unavailable(error, "needs indirect dispatch, which this API lacks");

@@ -324,6 +324,11 @@ typedef struct {
 size_t vet_command_arguments(const vet_command *command, const vet_program_desc *program,
                              vet_argument *arguments);
 
+// The addresses of all of a portable kernel's arguments. `handles` has what it gets for each
+// binding, each of `handle_bytes`.
+void vet_command_addresses(const vet_command *command, const vet_program_desc *program,
+                           const void *handles, size_t handle_bytes, const void **addresses);
+
 // Fails as unavailable, for a kernel that allows only `most` invocations in a workgroup. `query` is
 // the API's name for that limit.
 bool vet_program_refuse_group(const vet_program_desc *program, size_t wanted, size_t most,

@@ -6,6 +6,7 @@ sources += files(
   'glsl_names.c',
   'loader.c',
   'lookup.c',
+  'module.c',
   'patch.c',
   'signature.c',
   'signature_reproduce.c',

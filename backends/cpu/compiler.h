@@ -1,14 +1,9 @@
 // The system's C++ compiler: $CXX, or else `c++`, `g++` or `clang++`.
 #pragma once
 
-#include "base/text.h"
-#include "model/plan/caps.h"
+#include "module.h"
 
-// Adds the compiler's description of itself to `text`. Fails as unavailable if there is none.
-bool vet_cxx_describe(vet_text *text, vet_error *error);
+extern const vet_compiler vet_cxx;
 
-// Compiles a module for this processor and returns its handle from dlopen.
-void *vet_cxx_load(const char *source, vet_math math, vet_error *error);
-
-// The flags that it is given, as a new list.
+// The flags that make a module for this processor, as a new list.
 vet_names vet_cxx_flags(vet_math math);

@@ -28,7 +28,7 @@ struct vet_program {
 
 void vet_cpu_enumerate(const vet_backend *self, vet_targets *targets, vet_error *why_none) {
     vet_text about = {0};
-    if (vet_cxx_describe(&about, why_none) && about.data) {
+    if (vet_compiler_describe(&vet_cxx, &about, why_none) && about.data) {
         vet_target target = {
             .driver = "host",
             .api_version = "C++17",
@@ -89,7 +89,8 @@ void vet_cpu_program_destroy(vet_context *context, vet_program *program) {
 
 vet_program *vet_cpu_program_create(vet_context *context, const vet_program_desc *desc,
                                     vet_error *error) {
-    void *module = vet_cxx_load(desc->source, desc->math, error);
+    vet_scoped vet_names flags = vet_cxx_flags(desc->math);
+    void *module = vet_module_load(&vet_cxx, desc->source, &flags, NULL, error);
     if (!module)
         return NULL;
     vet_program *program = vet_alloc(1, sizeof *program);
@@ -112,18 +113,12 @@ static void copy(const vet_command *command) {
 
 static void run_tile(const vet_command *command, const vet_tile *tile) {
     const vet_program *program = command->program;
-    size_t bindings = program->desc.binding_count;
     const void *addresses[VET_MAX_ARGUMENTS];
     char *buffers[VET_MAX_BINDINGS + 1];
-    for (size_t i = 0; i < bindings; i++) {
+    for (size_t i = 0; i < program->desc.binding_count; i++)
         buffers[i] = command->ranges[i].memory->data + command->ranges[i].offset;
-        addresses[i] = &buffers[i];
-    }
     vet_command piece = {.tile = *tile, .values = command->values};
-    vet_argument arguments[VET_MAX_ARGUMENTS];
-    size_t count = vet_command_arguments(&piece, &program->desc, arguments);
-    for (size_t i = 0; i < count; i++)
-        addresses[bindings + i] = arguments[i].data;
+    vet_command_addresses(&piece, &program->desc, buffers, sizeof *buffers, addresses);
     program->entry(addresses);
 }
 

@@ -225,15 +225,10 @@ static bool enqueue_dispatch(const vet_context *context, const vet_command *comm
         return enqueue_standalone(context, command, error);
     const void *addresses[VET_MAX_ARGUMENTS];
     cuda_address buffers[VET_MAX_BINDINGS + 1];
-    for (size_t i = 0; i < desc->binding_count; i++) {
+    for (size_t i = 0; i < desc->binding_count; i++)
         buffers[i] =
             handle_of(command, i, desc->images[i] && desc->dispatch->buffers[i].sampler.filter);
-        addresses[i] = &buffers[i];
-    }
-    vet_argument arguments[VET_MAX_ARGUMENTS];
-    size_t count = vet_command_arguments(command, desc, arguments);
-    for (size_t i = 0; i < count; i++)
-        addresses[desc->binding_count + i] = arguments[i].data;
+    vet_command_addresses(command, desc, buffers, sizeof *buffers, addresses);
     return launch(context, command, addresses, desc->dispatch->kernel.dynamic_shared_bytes, error);
 }
 
