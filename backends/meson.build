@@ -25,6 +25,7 @@ subdir('vulkan')
 subdir('gl')
 subdir('webgpu')
 subdir('webgl')
+subdir('sycl')
 
 symbols = []
 foreach name, built : backends

@@ -66,6 +66,7 @@ embedded += files(
   'prelude/opencl.h',
   'prelude/print.kernel',
   'prelude/signature.h',
+  'prelude/sycl.h',
   'reduce.kernel',
   'saxpy.kernel',
   'sha256.kernel',

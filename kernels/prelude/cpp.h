@@ -1,6 +1,7 @@
-// Makes the kernel subset legal C++, for NVRTC and for the host's compiler; hip.h builds on it. It
-// includes no header: NVRTC has none, and they would take longer to compile than most kernels. The
-// namespace hides the compilers' own functions of these names; the generated entry closes it.
+// Makes the kernel subset legal C++, for NVRTC and for the host's compiler; hip.h and sycl.h build
+// on it. It includes no header: NVRTC has none, and they would take longer to compile than most
+// kernels. The namespace hides the compilers' own functions of these names; the generated entry
+// closes it.
 namespace vet {
 
 #define VET_CPP 1
@@ -24,10 +25,14 @@ typedef unsigned uint;
 #define vet_group_x int(blockIdx.x)
 #define vet_group_y int(blockIdx.y)
 #define vet_group_z int(blockIdx.z)
-#else
+#elif !defined(VET_SYCL)
 #define VET_ENTRY extern "C" __attribute__((flatten, visibility("default"))) void
 #define VET_LIBRARY(name) __builtin_##name
 #define UNROLL _Pragma("GCC unroll 64")
+#endif
+
+#ifndef VET_OF_FLOAT
+#define VET_OF_FLOAT(name) VET_LIBRARY(name##f)
 #endif
 
 #define VET_INDEX(lane)                                                                            \
@@ -136,11 +141,11 @@ VET_SHIFT(<<) VET_SHIFT(>>)
 VET_STEP(++, +) VET_STEP(--, -)
 
 #define VET_MATH(name, from)                                                                       \
-    inline float name(float x) { return VET_LIBRARY(from##f)(x); }                                 \
+    inline float name(float x) { return VET_OF_FLOAT(from)(x); }                                   \
     inline double name(double x) { return VET_LIBRARY(from)(x); }                                  \
     VET_SPREAD(name, V)
 #define VET_MATH_OF_TWO(name)                                                                      \
-    inline float name(float x, float y) { return VET_LIBRARY(name##f)(x, y); }                     \
+    inline float name(float x, float y) { return VET_OF_FLOAT(name)(x, y); }                       \
     inline double name(double x, double y) { return VET_LIBRARY(name)(x, y); }                     \
     VET_SPREAD(name, VV)
 inline int abs(int x) { return x < 0 ? -x : x; }
@@ -152,7 +157,7 @@ VET_MATH(asin, asin) VET_MATH(acos, acos) VET_MATH(atan, atan)
 VET_MATH(sinh, sinh) VET_MATH(cosh, cosh) VET_MATH(tanh, tanh)
 VET_MATH(asinh, asinh) VET_MATH(acosh, acosh) VET_MATH(atanh, atanh)
 VET_MATH_OF_TWO(pow) VET_MATH_OF_TWO(atan2)
-inline float fma(float a, float b, float c) { return VET_LIBRARY(fmaf)(a, b, c); }
+inline float fma(float a, float b, float c) { return VET_OF_FLOAT(fma)(a, b, c); }
 inline double fma(double a, double b, double c) { return VET_LIBRARY(fma)(a, b, c); }
 
 #ifdef VET_LIKE_CUDA
@@ -220,7 +225,7 @@ VET_ATOMIC(atomicAnd, atomicAnd) VET_ATOMIC(atomicOr, atomicOr) VET_ATOMIC(atomi
 template <class T> inline T atomicCompSwap(T &place, T expected, T x) {
     return ::atomicCAS(&place, expected, x);
 }
-#else
+#elif !defined(VET_SYCL)
 inline float inversesqrt(float x) { return 1.0f / sqrt(x); }
 inline double inversesqrt(double x) { return 1.0 / sqrt(x); }
 VET_SPREAD(inversesqrt, V)
