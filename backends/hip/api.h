@@ -1,5 +1,5 @@
 // The parts of HIP's runtime and of hiprtc that gpuvet calls. Both are opened at run time and
-// declared here; tests/hip/declarations.c checks this file against AMD's headers.
+// declared here; tests/hip/declarations.cpp checks this file against AMD's headers.
 #pragma once
 
 #include "cuda/api.h"

@@ -225,15 +225,17 @@ VET_ATOMIC(atomicAnd, atomicAnd) VET_ATOMIC(atomicOr, atomicOr) VET_ATOMIC(atomi
 template <class T> inline T atomicCompSwap(T &place, T expected, T x) {
     return ::atomicCAS(&place, expected, x);
 }
-#elif !defined(VET_SYCL)
+#else
 inline float inversesqrt(float x) { return 1.0f / sqrt(x); }
 inline double inversesqrt(double x) { return 1.0 / sqrt(x); }
 VET_SPREAD(inversesqrt, V)
 inline float fast_reciprocal(float x) { return 1.0f / x; }
 inline float fast_sqrt(float x) { return sqrt(x); }
 inline float saturate(float x) { return clamp(x, 0.0f, 1.0f); }
+#ifndef VET_SYCL
 // The host runs no group kernels; `print` needs this one.
 inline uint atomicAdd(uint &place, uint x) { return __atomic_fetch_add(&place, x, __ATOMIC_RELAXED); }
+#endif
 #endif
 
 #if VET_HALVES && defined(VET_CUDA)

@@ -26,10 +26,6 @@ using std::memcpy;
 
 #include "prelude/cpp.h"
 
-VET_MATH(inversesqrt, rsqrt)
-inline float fast_reciprocal(float x) { return sycl::native::recip(x); }
-inline float fast_sqrt(float x) { return sycl::native::sqrt(x); }
-inline float saturate(float x) { return clamp(x, 0.0f, 1.0f); }
 inline void barrier() { sycl::group_barrier(VET_ITEM.get_group()); }
 
 template <class T>

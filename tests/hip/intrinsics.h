@@ -1,4 +1,4 @@
-// Gives NVRTC what hiprtc has built in, as far as gpuvet's preludes use it.
+// Gives NVRTC what hiprtc has built in, as far as gpuvet's kernels use it.
 #define __HIPCC_RTC__ 1
 
 typedef cudaSurfaceObject_t hipSurfaceObject_t;
@@ -6,6 +6,9 @@ typedef cudaTextureObject_t hipTextureObject_t;
 
 #define __builtin_amdgcn_rcpf(x) __fdividef(1.0f, x)
 #define __builtin_amdgcn_sqrtf(x) sqrtf(x)
+#define __builtin_popcount(x) __popc(x)
+#define __builtin_clz(x) __clz(x)
+#define __builtin_ctz(x) (__ffs(x) - 1)
 
 // The lanes that the workgroup has in this warp.
 inline unsigned stand_in_lanes() {

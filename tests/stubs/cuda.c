@@ -134,6 +134,13 @@ int cuLaunchKernel(void *function, unsigned x, unsigned y, unsigned z, unsigned 
     return 0;
 }
 
+// An array holds nothing.
+int cuArray3DCreate_v2(void **array, const void *desc) {
+    static char only;
+    *array = &only;
+    return 0;
+}
+
 // The stand-in for HIP links with it.
 int cuArray3DGetDescriptor_v2(void *desc, void *array) {
     return 0;
