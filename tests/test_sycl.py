@@ -66,8 +66,10 @@ def test_the_host_side_is_kept_always_and_kernels_on_request(gpuvet):
 
 @pytest.mark.parametrize("script, cause, remedy", [
     (None, "cannot run /nonexistent", "SYCLCXX"),
-    pytest.param("echo no sycl.hpp; exit 1", "no sycl.hpp", "working DPC++", marks=pytest.mark.full),
-    pytest.param('exec cp "$source" "$module"', "dlopen", "LD_LIBRARY_PATH", marks=pytest.mark.full),
+    pytest.param("echo no sycl.hpp; exit 1", "no sycl.hpp", "working DPC++",
+                 marks=pytest.mark.full),
+    pytest.param('exec cp "$source" "$module"', "dlopen", "LD_LIBRARY_PATH",
+                 marks=pytest.mark.full),
     pytest.param('exec cc -shared -xc /dev/null -o "$module"', "lacks vet_sycl_runtime", "DPC++",
                  marks=pytest.mark.full),
 ])

@@ -17,8 +17,8 @@ static void set_driver(vet_target *target, const hip_properties *properties) {
     } else {
         VET_SET(target->driver, "rocm");
         VET_SET(target->driver_name, "ROCm");
-        VET_SET(target->caveat, "the hip backend has not been run on AMD hardware before its "
-                                "release, so a failure may be gpuvet's own");
+        VET_SET(target->caveat, "the hip backend has not been run on AMD hardware by its "
+                                "authors, so a failure may be gpuvet's own");
         target->vendor_id = VET_PCI_AMD;
     }
 }
