@@ -155,9 +155,9 @@ def test_hiprtc_compiles_the_conformance_tests(gpuvet, runtime, chip, tests):
 def test_math_modes_and_print_reach_hiprtc(gpuvet, runtime):
     objects = set()
     for words in ((), ("--math", "strict"), ("--math", "fast")):
-        [path] = gpuvet("emit", "particles", *words, *COMPILE,
+        [path] = gpuvet("emit", "mandelbox", "--variant", "plain", *words, *COMPILE,
                         env=card(runtime, "gfx90a")).stdout.splitlines()
-        objects.add((gpuvet.folder / path).read_bytes())
+        objects.add(subprocess.check_output(["readelf", "-x", ".text", gpuvet.folder / path]))
     assert len(objects) == 3
     script = write_case(gpuvet, "prints", """pass { write = buffer("y", "float", 4),
         source = "KERNEL { print(vec2(1.0f, 2.0f)); y_put(0.0f); }" }""")
@@ -176,6 +176,13 @@ def test_a_kernel_may_require_64_lanes(gpuvet, runtime, chip, status):
     assert status != "skip" or "the target's have 32" in result["reason"]
 
 
+@pytest.mark.full
+def test_the_subgroup_functions_are_right_for_64_lanes(tmp_path):
+    subprocess.run(["c++", "-std=c++20", "-pthread", "-w", "-Ikernels", "tests/hip/wavefront.cpp",
+                    "-o", tmp_path / "wavefront"], cwd=ROOT, check=True)
+    subprocess.run([tmp_path / "wavefront"], check=True, timeout=120)
+
+
 OWN_FILE = """#include <hip/hip_runtime.h>
 #include <hip/hip_fp16.h>
 #include <cstdint>
@@ -186,9 +193,9 @@ __global__ void scale(const float4 *__restrict__ x, __half *y, uint64_t n, hipTe
 }
 """
 OWN_CASE = """local y = buffer("y", "float16", 64)
+local p = sampled(image("p", "rgba8", { 4, 4 }, 0), "nearest")
 pass { file = "own.hip", entry = "scale<2>", group = 64, options = "-DGIVEN=3", write = y,
-       read = { x = buffer("x", "vec4", 64, 1), p = sampled(image("p", "rgba8", { 4, 4 }, 0), "nearest") },
-       values = { n = 64 } }
+       read = { x = buffer("x", "vec4", 64, 1), p = p }, values = { n = 64 } }
 check(y, function() return 6 end, { ulp = 0 })
 """
 

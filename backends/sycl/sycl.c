@@ -23,7 +23,7 @@ struct vet_program {
 void vet_sycl_close(vet_context *context) {
     if (!context)
         return;
-    if (context->queues)
+    if (context->runtime && context->queues)
         context->runtime->close(context->queues);
     free(context->compiler.data);
     free(context);
