@@ -33,6 +33,9 @@ LINES_LEFT_OUT = {
 }
 # The same for whole blocks.
 BLOCKS_LEFT_OUT = {
+    "gpuvet run --backend hip": "it needs an AMD card; test_hip.py has stand-ins",
+    "tests/hip/build": "it needs an NVIDIA card",
+    ". /opt/intel": "it needs a SYCL compiler; test_sycl.py runs where one is found",
     "git bisect run": "it needs a driver's repository",
     "mkdir -p fleet": "it needs other machines; test_fleet.py runs it with a stand-in for ssh",
 }
