@@ -3,8 +3,8 @@
 import json
 import os
 import shutil
+import sys
 import tempfile
-import time
 from pathlib import Path
 
 import pytest
@@ -138,31 +138,18 @@ def test_the_sandbox_is_off_only_for_root():
     assert "--no-sandbox" not in flags_given(nobody if is_root else None)
 
 
-def internet_sockets(pid):
-    try:
-        own = {os.readlink(path) for path in Path(f"/proc/{pid}/fd").iterdir()}
-        tables = [Path(f"/proc/{pid}/net/{name}") for name in ("tcp", "tcp6", "udp", "udp6")]
-        lines = [line for table in tables if table.exists()
-                 for line in table.read_text().splitlines()[1:]]
-    except OSError:
-        return []
-    return [line for line in lines if f"socket:[{line.split()[9]}]" in own]
+def test_the_browser_can_make_no_socket_for_the_internet(gpuvet):
+    tries = [f"{sys.executable} -c 'import socket; socket.socket(socket.{family})' 2>/dev/null "
+             f"&& echo {family}" for family in ("AF_INET", "AF_UNIX", "AF_INET6")]
+    listing = gpuvet("devices", "--backend", "webgl", "--format", "json", status=3,
+                     env=browser_of(gpuvet.folder, "\n".join(tries)))
+    assert json.loads(listing.stdout)["missing"][0]["reason"].splitlines()[1:] == ["AF_UNIX"]
 
 
 @with_chromium
-def test_the_core_suite_passes_with_no_port_and_leaves_nothing(gpuvet, temporary):
-    watched = set()
-    with gpuvet.start("run", "--suite", "core", "--size", "tiny", "--budget", "0", "--target",
-                      TARGET, "--output", "result.json") as supervisor:
-        def has_ended():
-            for pid in processes_in(temporary):
-                watched.add(pid)
-                assert not internet_sockets(pid)
-            time.sleep(0.3)
-            return supervisor.poll() is not None
-        wait_for(has_ended)
-    assert len(watched) > 10 and is_cleared(temporary)
-    document = load(gpuvet.folder / "result.json")
+def test_the_core_suite_passes_and_leaves_nothing(gpuvet, temporary):
+    document = gpuvet.run("--suite", "core", "--target", TARGET)
+    assert is_cleared(temporary)
     assert [(r["case"], r["status"]) for r in document["results"]] == [(c, "pass") for c in CORE]
     models = {t["id"]: t["model"] for t in document["targets"] if t["backend"] == "webgl"}
     assert set(models) == {TARGET, "cpu/webgl/swiftshader"}

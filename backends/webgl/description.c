@@ -20,7 +20,7 @@ static const vet_variable cache_variables[] = {
 
 static const vet_remedy remedies[] = {
     {"only when webgl is asked for", "`gpuvet devices --backend webgl` lists its targets"},
-    {"sandbox", "install chromium-sandbox, or allow user namespaces"},
+    {"sandbox", "allow user namespaces, which the browser's sandbox needs"},
     {"", "to test WebGL, install chromium, or set GPUVET_BROWSER to a browser that is built on it"},
     {0},
 };

@@ -9,10 +9,13 @@
 #include <fcntl.h>
 #include <glob.h>
 #include <libgen.h>
+#include <linux/filter.h>
+#include <linux/seccomp.h>
 #include <signal.h>
 #include <stdio.h>
 #include <sys/prctl.h>
 #include <sys/socket.h>
+#include <sys/syscall.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
@@ -28,6 +31,22 @@ static void arrange_descriptors(const webgl_kept *kept, int lifeline) {
     closefrom(DESCRIPTORS);
 }
 
+// No flag stops all of a browser's attempts on the network, so the kernel denies it the sockets.
+static bool deny_network(void) {
+    struct sock_filter steps[] = {
+        BPF_STMT(BPF_LD | BPF_W | BPF_ABS, offsetof(struct seccomp_data, nr)),
+        BPF_JUMP(BPF_JMP | BPF_JEQ | BPF_K, SYS_socket, 0, 4),
+        BPF_STMT(BPF_LD | BPF_W | BPF_ABS, offsetof(struct seccomp_data, args)),
+        BPF_JUMP(BPF_JMP | BPF_JEQ | BPF_K, AF_INET, 1, 0),
+        BPF_JUMP(BPF_JMP | BPF_JEQ | BPF_K, AF_INET6, 0, 1),
+        BPF_STMT(BPF_RET | BPF_K, SECCOMP_RET_ERRNO | EAFNOSUPPORT),
+        BPF_STMT(BPF_RET | BPF_K, SECCOMP_RET_ALLOW),
+    };
+    struct sock_fprog filter = {VET_COUNT(steps), steps};
+    return prctl(PR_SET_NO_NEW_PRIVS, 1, 0, 0, 0) == 0 &&
+           prctl(PR_SET_SECCOMP, SECCOMP_MODE_FILTER, &filter) == 0;
+}
+
 static _Noreturn void become_program(const webgl_kept *kept, const char *folder) {
     prctl(PR_SET_PDEATHSIG, SIGKILL);
     dup2(open("/dev/null", O_RDONLY | O_CLOEXEC), STDIN_FILENO);
@@ -38,7 +57,7 @@ static _Noreturn void become_program(const webgl_kept *kept, const char *folder)
     setenv("TMPDIR", ".", 1);
     for (char *const *variable = kept->environment; *variable; variable++)
         putenv(*variable);
-    if (chdir(folder) == 0)
+    if (chdir(folder) == 0 && deny_network())
         execv(kept->arguments[0], (char *const *)kept->arguments);
     perror("it cannot be run");
     _exit(CANNOT_RUN);

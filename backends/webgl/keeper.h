@@ -1,4 +1,5 @@
-// A process that starts a program in a private folder, and outlives the worker to clear both away.
+// A process that starts a program in a private folder and without a network, and outlives the
+// worker to clear both away.
 #pragma once
 
 #include "base/error.h"
