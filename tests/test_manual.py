@@ -33,6 +33,8 @@ LINES_LEFT_OUT = {
 }
 # The same for whole blocks.
 BLOCKS_LEFT_OUT = {
+    "micromamba create": "it installs packages; test_webgpu.py runs the backend",
+    "gpuvet devices --backend webgl": "it needs a browser; test_webgl.py runs where one is found",
     "gpuvet run --backend hip": "it needs an AMD card; test_hip.py has stand-ins",
     "tests/hip/build": "it needs an NVIDIA card",
     ". /opt/intel": "it needs a SYCL compiler; test_sycl.py runs where one is found",
