@@ -83,6 +83,6 @@ bool vet_program_refuse_group(const vet_program_desc *program, size_t wanted, si
     if (program->group_limit)
         *program->group_limit = most;
     return vet_unavailable(
-        error, "needs %zu invocations a group, past the limit for this kernel (%s = %zu)", wanted,
-        query, most);
+        error, "needs %zu invocations per workgroup, past the limit for this kernel (%s = %zu)",
+        wanted, query, most);
 }

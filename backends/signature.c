@@ -395,7 +395,7 @@ bool vet_signature_group(const vet_program_desc *desc, vet_shape stated, vet_err
     for (int axis = 0; axis < 3 && vet_shape_rank(asked) > 0; axis++)
         if (vet_shape_length(asked, axis) != stated.along[axis]) {
             vet_fail(error,
-                     "it states groups of %u x %u x %u, and the pass asks for %u x %u x %u; "
+                     "it declares workgroups of %u x %u x %u, and the pass asks for %u x %u x %u; "
                      "leave the pass's group out, or let a constant set the kernel's",
                      stated.along[0], stated.along[1], stated.along[2], asked.along[0],
                      vet_shape_length(asked, 1), vet_shape_length(asked, 2));

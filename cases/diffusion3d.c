@@ -170,7 +170,7 @@ const vet_case vet_diffusion3d = {
     .variants =
         {
             {"vector", "four cells of a row an invocation", plan_vector},
-            {"plain", "one cell an invocation", plan_plain},
+            {"plain", "one cell per invocation", plan_plain},
         },
     .validate = validate,
     .reference_bytes = reference_bytes,

@@ -120,7 +120,7 @@ static double work(const vet_settings *settings) {
 
 const vet_case vet_particles = {
     .name = "particles",
-    .summary = "a drifting star field, one pass a frame",
+    .summary = "a drifting star field, one dispatch per frame",
     .version = 1,
     .params =
         {

@@ -95,8 +95,8 @@ const vet_case vet_reduce = {
         },
     .variants =
         {
-            {"tree", "a block a group, through shared memory", plan_tree, VET_SUITS_GPU},
-            {"plain", "passes that each halve the array", plan_plain},
+            {"tree", "one block per workgroup, through shared memory", plan_tree, VET_SUITS_GPU},
+            {"plain", "dispatches that each halve the array", plan_plain},
         },
     .reference_bytes = reference_bytes,
     .reference = reference,

@@ -154,8 +154,8 @@ const vet_case vet_saxpy = {
         },
     .variants =
         {
-            {"vector", "16 bytes an invocation", plan_vector},
-            {"plain", "one element an invocation", plan_plain},
+            {"vector", "16 bytes per invocation", plan_vector},
+            {"plain", "one element per invocation", plan_plain},
         },
     .validate = validate,
     .check = check,

@@ -124,4 +124,4 @@ def test_a_name_that_holds_group_does_not_follow_the_group_size(gpuvet):
     source = "KERNEL { acc[local_x] = x_at(global_x); y_put(acc[local_x % MY_GROUP_SIZE]); }"
     keys = 'group = 32, shared = { acc = "float" }, constants = { MY_GROUP_SIZE = 32 }'
     [result] = run(gpuvet, DOUBLES % (source, keys), "--set", "group=64", status=3)
-    assert result["status"] == "skip" and "one group size" in result["reason"]
+    assert result["status"] == "skip" and "one workgroup size" in result["reason"]

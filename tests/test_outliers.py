@@ -50,8 +50,8 @@ def test_each_kind_of_finding(gpuvet):
         ("n7", "driver", "gpu0", "gpu1")]
     assert {each["model"] for each in answer(gpuvet, [])["outliers"]} == {"Card"}
     table = gpuvet("outliers", ".", status=1).stdout
-    for words in ("has cuda/vendor 0.9 where its like have 1.0", "x4 where its like have x16",
-                  "lacks opencl/vendor", "has 0 Card where its like have 2", "8 of 12 machines"):
+    for words in ("has cuda/vendor 0.9 where its peers have 1.0", "x4 where its peers have x16",
+                  "lacks opencl/vendor", "has 0 Card where its peers have 2", "8 of 12 machines"):
         assert words in table
 
 

@@ -232,7 +232,7 @@ def test_aggregates_have_their_edge_and_still_notice_an_unwritten_element(gpuvet
     assert all(result["check"]["aggregate"] for result in results)
     assert results[0]["check"]["error_nmse"] == pytest.approx(1 / 1600)
     assert results[2]["check"]["error_rmse"] == pytest.approx(0.1)
-    assert "the RMSE is 0.1, over its bound of 0.099" in results[3]["reason"]
+    assert "the RMSE is 0.1, over its tolerance of 0.099" in results[3]["reason"]
     assert [results[i]["check"]["first"]["element"] for i in (3, 4, 5)] == [42, 42, 99]
     assert "0.1 rmse" in gpuvet.last.stdout
 

@@ -207,7 +207,7 @@ def test_a_wgsl_file_runs_as_it_stands(gpuvet, wgpu):
     ('"vec4", 100', '"uvec4", 100', "argument x has elements of vec4"),
     ('entry = "scale", ', "", "several kernels; name one as the entry: scale, unrelated"),
     ("WIDTH = 2", "WIDTH = 2.5", "argument WIDTH is of type uint"),
-    ("read = x,", "read = x, group = 32,", "it states groups of 64 x 1 x 1"),
+    ("read = x,", "read = x, group = 32,", "it declares workgroups of 64 x 1 x 1"),
     ("HALF << 1", "max(HALF, 32)", "cannot work out `max`"),
     ("read = x,", 'read = x, options = "-O",', "takes no options"),
     ("@group(0) @binding(2) var<uniform>", "var<push_constant>", "make it a var<uniform>"),

@@ -82,7 +82,7 @@ static bool by_library(const vet_program_desc *desc, const environment *target,
     char glslang[64];
     VET_SET(glslang, "gpuvet's glslang %d.%d.%d", GLSLANG_VERSION_MAJOR, GLSLANG_VERSION_MINOR,
             GLSLANG_VERSION_PATCH);
-    // The plan is held against the device's own limits.
+    // The plan is checked against the device's own limits.
     glslang_resource_t limits = *glslang_default_resource();
     limits.max_compute_work_group_size_x = limits.max_compute_work_group_size_y =
         limits.max_compute_work_group_size_z = INT_MAX;

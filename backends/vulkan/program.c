@@ -62,7 +62,7 @@ static bool choose_subgroups(const vet_context *context, const vet_program *prog
     if (controls && kernel->subgroup_size) {
         if (vet_shape_count(group) > (size_t)size * range.maxComputeWorkgroupSubgroups)
             return vet_unavailable(error,
-                                   "needs more subgroups in a group than the target has "
+                                   "needs more subgroups in a workgroup than the target has "
                                    "(maxComputeWorkgroupSubgroups = %u)",
                                    range.maxComputeWorkgroupSubgroups);
         required->requiredSubgroupSize = size;
@@ -81,7 +81,7 @@ static bool origin_fits(const vet_program_desc *desc, vet_error *error) {
         uint32_t size = vet_shape_length(*desc->group, axis);
         if (dispatch->origin[axis] % size != 0)
             return vet_unavailable(error,
-                                   "needs an offset of %u, and Vulkan's are whole groups of %u",
+                                   "needs an offset of %u, and Vulkan's are whole workgroups of %u",
                                    dispatch->origin[axis], size);
     }
     return true;

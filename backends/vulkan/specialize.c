@@ -77,7 +77,7 @@ bool vet_reflect_set_group(reflection *state, vulkan_constants *constants) {
         }
         if (length == 0)
             return vet_fail(state->error,
-                            "it states no group size; add layout(local_size_x = 64) in;");
+                            "it declares no workgroup size; add layout(local_size_x = 64) in;");
         stated.along[axis] = length;
     }
     return vet_signature_group(desc, stated, state->error);

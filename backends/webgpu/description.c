@@ -20,7 +20,7 @@ static const vet_dialect dialect = {
 
 static const vet_remedy remedies[] = {
     {"finds no Vulkan device", "install your GPU's Vulkan driver, or mesa-vulkan-drivers"},
-    {"", "to test WebGPU, install wgpu-native 27, from conda-forge or its makers' releases, and "
+    {"", "to test WebGPU, install wgpu-native 27, from conda-forge or its project's releases, and "
          "set GPUVET_WGPU to the path of its libwgpu_native.so"},
     {0},
 };

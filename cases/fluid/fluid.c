@@ -106,20 +106,22 @@ static double work(const vet_settings *settings) {
 
 const vet_case vet_fluid = {
     .name = "fluid",
-    .summary = "stable fluids in a box, in hundreds of passes a step",
+    .summary = "stable fluids in a box, in hundreds of dispatches per step",
     .version = 1,
     .params =
         {
             [WIDTH] = {"width", "cells", VET_WHOLE, 8, 1 << 15, .sizes = {67, 256, 1024, 2048}},
             [HEIGHT] = {"height", "cells", VET_WHOLE, 8, 1 << 15, .sizes = {45, 256, 1024, 2048}},
             [STEPS] = {"steps", "of time", VET_WHOLE, 1, VET_MAX_PASSES, .sizes = {2, 3, 3, 3}},
-            [ITERATIONS] = {"iterations", "Jacobi passes of each solve", VET_WHOLE, 1, 10000, 50},
+            [ITERATIONS] = {"iterations", "Jacobi iterations of each solve", VET_WHOLE, 1, 10000,
+                            50},
             [VISCOSITY] = {"viscosity", "square cells a step", VET_REAL, 1e-6, 1000, 0.25},
             [CONFINEMENT] = {"confinement", "strength of vorticity confinement", VET_REAL, 0, 2,
                              0.3},
             [FORCE] = {"force", "the jet's push, in shorter sides a step", VET_REAL, 0, 0.1, 0.01},
         },
-    .variants = {{"plain", "one cell an invocation, the walls in passes of their own", plan_plain}},
+    .variants = {{"plain", "one cell per invocation, the walls in dispatches of their own",
+                  plan_plain}},
     .reference_bytes = vet_fluid_reference_bytes,
     .reference = vet_fluid_reference,
     .check = vet_fluid_check,

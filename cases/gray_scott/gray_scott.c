@@ -83,7 +83,7 @@ static void repeat_tiled(const vet_settings *settings, vet_plan *plan, vet_dispa
     uint32_t invocations = vet_plan_group(plan, VET_SHAPE(TILE_INVOCATIONS)).along[0];
     uint32_t rim_pairs = (fuse + 1) / 2;
     if (invocations <= rim_pairs) {
-        vet_plan_decline(plan, "the group is too small for the rim of a tile");
+        vet_plan_decline(plan, "the workgroup is too small for the halo of a tile");
         return;
     }
     size_t across =
@@ -169,18 +169,18 @@ const vet_case vet_gray_scott = {
             [FEED] = {"feed", "F, the rate at which u is fed", VET_REAL, 0, 1, 0.060},
             [KILL] = {"kill", "k, the rate at which v is removed", VET_REAL, 0, 1, 0.062},
             [DT] = {"dt", "the length of a step", VET_REAL, 0.01, 2, 0.9},
-            [FUSE] = {"fuse", "steps in one pass of variant tiled; 0 suits the target", VET_WHOLE,
-                      0, 8, 0, .tuning = true},
+            [FUSE] = {"fuse", "steps in one dispatch of variant tiled; 0 suits the target",
+                      VET_WHOLE, 0, 8, 0, .tuning = true},
             [ROWS] = {"rows", "of a tile of variant tiled", VET_WHOLE, 1, 4096, 64, .tuning = true},
         },
     .variants =
         {
-            {"tiled", "several steps a pass, in registers and shared memory", plan_tiled,
+            {"tiled", "several steps per dispatch, in registers and shared memory", plan_tiled,
              VET_SUITS_GPU},
             {"rows", "C++ that walks a row with SIMD", plan_rows},
             {"image", "two cells a texel, read through a sampler that wraps", plan_image,
              VET_SUITS_NONE},
-            {"plain", "one step a pass, one cell an invocation", plan_plain},
+            {"plain", "one step per dispatch, one cell per invocation", plan_plain},
         },
     .reference_bytes = vet_gray_scott_reference_bytes,
     .scratch_bytes = vet_gray_scott_scratch_bytes,

@@ -113,7 +113,7 @@ const vet_case vet_cache = {
     .variants =
         {
             {"simd", "C++ that reads a block in order", plan_simd},
-            {"plain", "four loads of 16 bytes an invocation and block", plan_plain},
+            {"plain", "four loads of 16 bytes per invocation and block", plan_plain},
         },
     .validate = validate,
     .reference_bytes = reference_bytes,

@@ -47,12 +47,12 @@ const vet_case vet_launch = {
     .version = 1,
     .params =
         {
-            [MODE] = {"mode", "one pass, or many that each wait for the last", VET_CHOICE,
+            [MODE] = {"mode", "one dispatch, or many that each wait for the last", VET_CHOICE,
                       .choices = {"single", "batch"}, .each = true},
             [N] = {"n", "elements", VET_WHOLE, 1, 1 << 30, 256, .tiny = 259},
             [PASSES] = {"passes", "in a batch", VET_WHOLE, 2, VET_MAX_PASSES, 1000},
         },
-    .variants = {{"plain", "one element an invocation", plan_plain}},
+    .variants = {{"plain", "one element per invocation", plan_plain}},
     .check = check,
     .work = dispatches,
     .unit = "pass",

@@ -64,7 +64,7 @@ static vet_peak peak(const vet_settings *settings) {
 
 const vet_case vet_local_memory = {
     .name = "local-memory",
-    .summary = "the bandwidth of the memory that a group shares",
+    .summary = "the bandwidth of shared (local) memory",
     .version = 1,
     .params =
         {

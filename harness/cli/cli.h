@@ -34,8 +34,8 @@ extern const vet_cli_command vet_command_devices, vet_command_list, vet_command_
     vet_command_emit, vet_command_conform, vet_command_doctor, vet_command_selftest,
     vet_command_stress, vet_command_tune, vet_command_ab, vet_command_compare, vet_command_export,
     vet_command_history, vet_command_chart, vet_command_report, vet_command_new, vet_command_pixel,
-    vet_command_fleet, vet_command_outliers;
-extern const vet_cli_command vet_command_fuzz, vet_command_health, vet_command_reproduce;
+    vet_command_fleet, vet_command_outliers, vet_command_fuzz, vet_command_health,
+    vet_command_reproduce;
 
 extern const vet_option vet_format_options[];
 extern const vet_option vet_debug_options[];

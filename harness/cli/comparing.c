@@ -10,7 +10,7 @@ const vet_option vet_verdict_options[] = {
      "which of compute, setup and readback decide the exit status (compute)"},
     {"match", "id|model|case", VET_OPTION_TEXT,
      "pair results by target (id), by device model and backend, or by backend alone"},
-    {"format", "table|json|markdown", VET_OPTION_TEXT, "of what goes to stdout"},
+    {"format", "table|json|markdown", VET_OPTION_TEXT, "the format of what goes to stdout"},
     {0},
 };
 

@@ -53,8 +53,8 @@ static const vet_option options[] = {
     {"quick", "", VET_OPTION_SWITCH, "run only the core tests, in a fraction of the time"},
     {"jobs", "N", VET_OPTION_WHOLE, "workers for each target at once (1)", 1, 64},
     {"exhaustive", "", VET_OPTION_SWITCH, "try all 2^32 inputs of math tests that take one float"},
-    {"seed", "N", VET_OPTION_WHOLE, "of the inputs (1)", 0, 4294967295},
-    VET_TIMEOUT_OPTION("for one test (120)"),
+    {"seed", "N", VET_OPTION_WHOLE, "the seed of the inputs (1)", 0, 4294967295},
+    VET_TIMEOUT_OPTION("the limit for one test (120)"),
     {"inject", "nothing|past-bound", VET_OPTION_TEXT,
      "put a fault into every test, to see it caught"},
     {0},
@@ -64,7 +64,7 @@ const vet_cli_command vet_command_conform = {
     .name = "conform",
     .operands = "[GLOB]...",
     .summary =
-        "Hold each API to its own specification.\n"
+        "Check each API against its own specification.\n"
         "A glob chooses tests by name, as 'math/*' or control/long-loop; --dry-run lists them.",
     .options = {options, vet_target_options, vet_record_options, vet_debug_options,
                 vet_format_options},

@@ -36,7 +36,7 @@ static vet_exit run(const json_t *given, vet_error *error) {
 static const vet_option options[] = {
     {"backend", "A,B", VET_OPTION_LIST, "ask only these backends"},
     {"machine", "NAME", VET_OPTION_TEXT, "call the machine this, in place of its host name"},
-    VET_TIMEOUT_OPTION("for one backend to list its devices (120)"),
+    VET_TIMEOUT_OPTION("the limit for one backend to list its devices (120)"),
     {"debug", "", VET_OPTION_SWITCH, "show what drivers say"},
     {0},
 };

@@ -43,7 +43,7 @@ static vet_exit run(const json_t *given, vet_error *error) {
 }
 
 static const vet_option options[] = {
-    VET_TIMEOUT_OPTION("for one backend to list its devices (120)"),
+    VET_TIMEOUT_OPTION("the limit for one backend to list its devices (120)"),
     {0},
 };
 

@@ -34,7 +34,8 @@ static const vet_option options[] = {
      "again"},
     {"wait", "SECONDS", VET_OPTION_DURATION,
      "after this, cancel the jobs and call their nodes late (1h, plus --for)", 1, 31536000},
-    {"sbatch", "FLAG", VET_OPTION_REPEATED, "one more for sbatch, as in --sbatch=--account=lab"},
+    {"sbatch", "FLAG", VET_OPTION_REPEATED,
+     "an extra flag for sbatch, as in --sbatch=--account=lab"},
     {"program", "FILE", VET_OPTION_TEXT, "gpuvet on the nodes, if it is not where this one is"},
     {"health", "", VET_OPTION_SWITCH, "run `gpuvet health` in place of a suite"},
     {"dry-run", "", VET_OPTION_SWITCH, "print the job script"},
@@ -42,8 +43,8 @@ static const vet_option options[] = {
 };
 
 static const vet_option record_options[] = {
-    {"label", "TEXT", VET_OPTION_LABEL, "stored with each node's results"},
-    {"expect", "FILE", VET_OPTION_REPEATED, "known failures, which are no finding; or `builtin`"},
+    {"label", "TEXT", VET_OPTION_LABEL, "a text to store with each node's results"},
+    {"expect", "FILE", VET_OPTION_REPEATED, "known failures to accept: a file, or `builtin`"},
     {0},
 };
 

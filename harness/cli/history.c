@@ -121,7 +121,7 @@ static const vet_option options[] = {
 const vet_cli_command vet_command_history = {
     .name = "history",
     .operands = "DIR...",
-    .summary = "Find where times changed for good in a folder of result files.",
+    .summary = "Find lasting changes of speed in a folder of result files.",
     .options = {options, vet_format_options},
     .run = run,
 };

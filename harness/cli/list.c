@@ -102,7 +102,7 @@ static void print_case(const vet_case *of) {
     for (size_t i = 0; i < vet_case_param_count(of); i++)
         print_param(&of->params[i]);
     if (!vet_case_has_param(of, "group"))
-        puts("    group        invocations along x in a kernel's group; group_y is the same along "
+        puts("    group        invocations along x in a workgroup; group_y is the same along "
              "y");
     puts("    math         what the compiler may do to arithmetic: strict, default or fast");
     puts("    cache        warm, or cold to empty the device's caches before each sample");

@@ -13,20 +13,45 @@
 #include <poll.h>
 #include <unistd.h>
 
-static const vet_cli_command *const commands[] = {
-    &vet_command_run,     &vet_command_conform,  &vet_command_fuzz,    &vet_command_reproduce,
-    &vet_command_devices, &vet_command_list,     &vet_command_doctor,  &vet_command_selftest,
-    &vet_command_health,  &vet_command_stress,   &vet_command_tune,    &vet_command_new,
-    &vet_command_pixel,   &vet_command_emit,     &vet_command_compare, &vet_command_ab,
-    &vet_command_history, &vet_command_export,   &vet_command_chart,   &vet_command_report,
-    &vet_command_fleet,   &vet_command_outliers,
+enum { MOST_COMMANDS_A_JOB = 5 };
+
+// The commands, by the job that they serve.
+static const struct {
+    const char *title;
+    const vet_cli_command *commands[MOST_COMMANDS_A_JOB + 1];
+} jobs[] = {
+    {"Benchmark a machine",
+     {&vet_command_run, &vet_command_devices, &vet_command_list, &vet_command_doctor}},
+    {"Check a card", {&vet_command_health, &vet_command_stress}},
+    {"Test a driver",
+     {&vet_command_conform, &vet_command_fuzz, &vet_command_reproduce, &vet_command_emit}},
+    {"Test your kernel",
+     {&vet_command_new, &vet_command_selftest, &vet_command_tune, &vet_command_pixel}},
+    {"Gate CI", {&vet_command_compare, &vet_command_ab, &vet_command_history}},
+    {"Run a fleet", {&vet_command_fleet, &vet_command_outliers}},
+    {"Show results", {&vet_command_report, &vet_command_chart, &vet_command_export}},
 };
 
+// The same commands as one list, which `list_commands` fills.
+static const vet_cli_command *commands[VET_COUNT(jobs) * MOST_COMMANDS_A_JOB];
+static size_t command_count;
+
+static void list_commands(void) {
+    for (size_t i = 0; i < VET_COUNT(jobs); i++)
+        for (const vet_cli_command *const *command = jobs[i].commands; *command; command++)
+            commands[command_count++] = *command;
+}
+
 static void print_overview(void) {
-    vet_print_wrapped(0, 0, "gpuvet %s.\n\nusage: gpuvet COMMAND [FLAG]...\n\n", vet_cli_purpose);
-    for (size_t i = 0; i < VET_COUNT(commands); i++)
-        vet_print_wrapped(2, 10, "%-10s%.*s", commands[i]->name,
-                          (int)strcspn(commands[i]->summary, "\n"), commands[i]->summary);
+    vet_print_wrapped(0, 0, "gpuvet %s.\n\nusage: gpuvet COMMAND [FLAG]...\n", vet_cli_purpose);
+    for (size_t i = 0; i < VET_COUNT(jobs); i++) {
+        printf("\n%s\n", jobs[i].title);
+        for (const vet_cli_command *const *command = jobs[i].commands; *command; command++) {
+            int first_line = (int)strcspn((*command)->summary, "\n");
+            vet_print_wrapped(2, 11, "%-11s%.*s", (*command)->name, first_line,
+                              (*command)->summary);
+        }
+    }
     puts("\n`gpuvet COMMAND --help` lists a command's flags, and `gpuvet --version` the version.");
     vet_scoped vet_text statuses = {0};
     for (size_t i = 0; i < VET_COUNT(vet_exit_meanings); i++)
@@ -36,7 +61,7 @@ static void print_overview(void) {
 
 static const vet_cli_command *find_command(const char *name, vet_error *error) {
     vet_scoped vet_names names = {0};
-    for (size_t i = 0; i < VET_COUNT(commands); i++) {
+    for (size_t i = 0; i < command_count; i++) {
         if (vet_same(commands[i]->name, name))
             return commands[i];
         VET_APPEND(names, commands[i]->name);
@@ -57,11 +82,11 @@ static vet_exit dispatch(int count, char **words) {
         return VET_EXIT_PASS;
     }
     if (vet_same(words[1], "--man-page")) {
-        vet_cli_print_man_page(commands, VET_COUNT(commands));
+        vet_cli_print_man_page(commands, command_count);
         return VET_EXIT_PASS;
     }
     if (vet_same(words[1], "--bash-completion")) {
-        vet_cli_print_completion(commands, VET_COUNT(commands));
+        vet_cli_print_completion(commands, command_count);
         return VET_EXIT_PASS;
     }
     vet_error error;
@@ -79,7 +104,7 @@ static vet_exit dispatch(int count, char **words) {
 }
 
 static int exit_status(vet_exit status, int count, char **words) {
-    for (size_t i = 0; count > 1 && i < VET_COUNT(commands); i++)
+    for (size_t i = 0; count > 1 && i < command_count; i++)
         if (commands[i]->exit_status && vet_same(commands[i]->name, words[1]))
             return commands[i]->exit_status(status, count - 2, words + 2);
     return (int)status;
@@ -109,6 +134,7 @@ int main(int count, char **words) {
     for (int descriptor = 0; descriptor < 3; descriptor++)
         if (fcntl(descriptor, F_GETFD) < 0 && open("/dev/null", O_RDWR) < 0)
             return VET_EXIT_UNAVAILABLE;
+    list_commands();
     vet_exit status = dispatch(count, words);
     if (!finish_stdout())
         status = VET_EXIT_UNAVAILABLE;

@@ -11,7 +11,7 @@ const char vet_cli_purpose[] = "runs the same workloads through every GPU API, c
 
 const char *const vet_exit_meanings[] = {
     [VET_EXIT_PASS] = "all passed",
-    [VET_EXIT_FAILURE] = "a finding",
+    [VET_EXIT_FAILURE] = "a failure or regression",
     [VET_EXIT_USAGE] = "bad usage or input",
     [VET_EXIT_UNAVAILABLE] = "something could not run or be written",
     [VET_EXIT_UNDECIDED] = "too little evidence to judge",

@@ -30,7 +30,7 @@ static void print_groups(const json_t *answer) {
     vet_table_print(&table);
 }
 
-// A device that has no score while its like have one was not shown to be in order.
+// A device that has no score while its peers have one was not shown to be in order.
 static bool has_unscored_device(const json_t *answer, const json_t *machine) {
     VET_JSON_EACH (device, json_object_get(machine, "devices")) {
         const json_t *group = json_array_get(json_object_get(answer, "groups"),
@@ -53,7 +53,7 @@ static void add_unscored(vet_table *table, const json_t *answer) {
         vet_text_add(&names, " and %zu more", count - MOST_LISTED);
     if (count > 0)
         vet_table_line(table, VET_DOUBTFUL,
-                       "not compared, as a device was shared or did other work than its like: %s",
+                       "not compared, as a device was shared or did other work than its peers: %s",
                        names.data);
 }
 
@@ -108,7 +108,7 @@ static const vet_option options[] = {
 const vet_cli_command vet_command_outliers = {
     .name = "outliers",
     .operands = "DIR...",
-    .summary = "Name the machines that are wrong, slow or equipped unlike their like.\n"
+    .summary = "Name the machines that are wrong, slow or configured unlike their peers.\n"
                "It reads the latest result file of each machine, and exits with 1 if it names any.",
     .options = {options, vet_format_options},
     .run = run,

@@ -7,7 +7,7 @@
 #include "report/text/table.h"
 
 const vet_option vet_format_options[] = {
-    {"format", "table|json", VET_OPTION_TEXT, "of what goes to stdout"},
+    {"format", "table|json", VET_OPTION_TEXT, "the format of what goes to stdout"},
     {0},
 };
 

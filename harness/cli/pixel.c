@@ -162,8 +162,8 @@ static vet_exit run(const json_t *given, vet_error *error) {
 
 static const vet_option options[] = {
     {"output", "FILE.png", VET_OPTION_TEXT, "the picture (pixel.png)"},
-    {"width", "N", VET_OPTION_WHOLE, "in pixels (512)", 1, MOST_SIDE},
-    {"height", "N", VET_OPTION_WHOLE, "in pixels (512)", 1, MOST_SIDE},
+    {"width", "N", VET_OPTION_WHOLE, "the size in pixels (512)", 1, MOST_SIDE},
+    {"height", "N", VET_OPTION_WHOLE, "the size in pixels (512)", 1, MOST_SIDE},
     VET_WAIT_OPTION,
     {0},
 };

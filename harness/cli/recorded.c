@@ -13,9 +13,9 @@
 const vet_option vet_record_options[] = {
     {"output", "FILE", VET_OPTION_TEXT, "the result file (results/MACHINE/TIME.json)"},
     {"resume", "", VET_OPTION_SWITCH, "finish the run that --output holds"},
-    {"label", "TEXT", VET_OPTION_LABEL, "stored with the results, such as a commit"},
+    {"label", "TEXT", VET_OPTION_LABEL, "a text to store with the results, such as a commit"},
     {"machine", "NAME", VET_OPTION_TEXT, "call the machine this, in place of its host name"},
-    {"expect", "FILE", VET_OPTION_REPEATED, "known failures, which are no finding; or `builtin`"},
+    {"expect", "FILE", VET_OPTION_REPEATED, "known failures to accept: a file, or `builtin`"},
     {"write-expect", "FILE", VET_OPTION_TEXT, "draft an expectations file from the failures"},
     {"junit", "FILE", VET_OPTION_TEXT, "also write the results as JUnit XML"},
     {"dry-run", "", VET_OPTION_SWITCH, "show what would run"},

@@ -74,7 +74,7 @@ static const vet_option options[] = {
 const vet_cli_command vet_command_reproduce = {
     .name = "reproduce",
     .operands = "TEST|CASE|FILE.lua...",
-    .summary = "Write a bug report for a driver's makers, with a program that needs no gpuvet.\n"
+    .summary = "Write a bug report for a driver's vendor, with a standalone test program.\n"
                "A case runs at the size tiny, unless --size or --set says otherwise.",
     .options = {options, vet_work_options, vet_target_options},
     .run = run,

@@ -48,7 +48,7 @@ static vet_exit run(const json_t *given, vet_error *error) {
 static const vet_option options[] = {
     {"conformance", "", VET_OPTION_SWITCH,
      "test the checks of `conform`, with globs in place of cases"},
-    VET_TIMEOUT_OPTION("for one trial (120)"),
+    VET_TIMEOUT_OPTION("the limit for one trial (120)"),
     VET_WAIT_OPTION,
     {0},
 };

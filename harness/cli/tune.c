@@ -69,7 +69,7 @@ static vet_exit run(const json_t *given, vet_error *error) {
 
 static const vet_option options[] = {
     {"output", "FILE", VET_OPTION_TEXT, "the suite to write (tuned.ini)"},
-    VET_TIMEOUT_OPTION("for one trial (120)"),
+    VET_TIMEOUT_OPTION("the limit for one trial (120)"),
     VET_WAIT_OPTION,
     VET_BUDGET_OPTION("the most to spend on one trial's samples (0.1)"),
     {0},
@@ -78,8 +78,8 @@ static const vet_option options[] = {
 const vet_cli_command vet_command_tune = {
     .name = "tune",
     .operands = "[CASE | FILE.lua]...",
-    .summary = "Search each target's fastest right settings, and write them as a suite.\n"
-               "It tries variants, group sizes, vector widths and tile shapes.",
+    .summary = "Find each target's fastest settings that pass, and write them as a suite.\n"
+               "It tries variants, workgroup sizes, vector widths and tile shapes.",
     .options = {vet_work_options, vet_target_options, options, vet_debug_options,
                 vet_format_options},
     .run = run,

@@ -74,7 +74,7 @@ static void read_bindings(lua_State *lua, vet_dispatch *dispatch, const char *ke
     }
 }
 
-// A count of 0 stands for one element an invocation, until the group's size is settled.
+// A count of 0 stands for one element per invocation, until the group's size is settled.
 static void read_shared(lua_State *lua, vet_kernel *kernel) {
     const char *names[VET_MAX_SHARED];
     int table = vet_argument_member(lua, 1, "shared");
@@ -225,7 +225,7 @@ static void read_kernel(lua_State *lua, vet_draft *draft, vet_kernel *kernel) {
         kernel->kind = (vet_kernel_kind)vet_argument_choice(lua, lua_gettop(lua), "kind", kinds);
     if (kernel->kind == VET_GROUP && vet_shape_rank(kernel->group) == 0 &&
         (kernel->shared[0].name || !vet_kernel_is_standalone(kernel)))
-        vet_raise(lua, "this kernel needs the size of its groups, such as group = 64");
+        vet_raise(lua, "this kernel needs a workgroup size, such as group = 64");
 }
 
 // The reference has a script's numbers unrounded, so an answer in doubles needs them so too.

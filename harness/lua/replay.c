@@ -42,8 +42,9 @@ static void settle_group(vet_plan *plan, vet_kernel *kernel) {
     }
     for (size_t i = 0; i < VET_MAX_SHARED && kernel->shared[i].name; i++) {
         if (changed && (kernel->shared[i].count > 0 || !follows_group_size(kernel)))
-            vet_plan_decline(plan, "its shared memory is laid out for one group size; to let --set "
-                                   "change that, compute both from param(\"group\", DEFAULT)");
+            vet_plan_decline(plan,
+                             "its shared memory is laid out for one workgroup size; to let --set "
+                             "change that, compute both from param(\"group\", DEFAULT)");
         if (kernel->shared[i].count == 0)
             kernel->shared[i].count = (uint32_t)vet_shape_count(kernel->group);
     }

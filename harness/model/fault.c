@@ -6,8 +6,8 @@
 
 const vet_fault_info vet_faults[VET_FAULT_KINDS] = {
     [VET_FAULT_NONE] = {"none", "no fault"},
-    [VET_FAULT_NOTHING] = {"nothing", "no pass runs"},
-    [VET_FAULT_LAST_GROUP] = {"last-group", "the last group of the last pass does not run"},
+    [VET_FAULT_NOTHING] = {"nothing", "no dispatch runs"},
+    [VET_FAULT_LAST_GROUP] = {"last-group", "the last workgroup of the last dispatch does not run"},
     [VET_FAULT_STEP] = {"step", "the outermost repeat stops one short"},
     [VET_FAULT_ELEMENT] = {"element", "one element of an output is off by 1, or by 0.1%", true},
     [VET_FAULT_LATE_ELEMENT] = {"late-element", "the same, in every sample but the first"},
@@ -18,9 +18,9 @@ const vet_fault_info vet_faults[VET_FAULT_KINDS] = {
                                 .in_middle_sample = true},
     [VET_FAULT_NAN] = {"nan", "one element of an output is a NaN", true},
     [VET_FAULT_FLIP] = {"flip", "the outputs come back upside down"},
-    [VET_FAULT_STALE] = {"stale", "readback gives what the memory held before the passes"},
+    [VET_FAULT_STALE] = {"stale", "readback gives what the memory held before the dispatches"},
     [VET_FAULT_OVERRUN] = {"overrun", "one element is written past the end of an output"},
-    [VET_FAULT_INPUT] = {"input", "an input that is only read is changed after the passes"},
+    [VET_FAULT_INPUT] = {"input", "an input that is only read is changed after the dispatches"},
     [VET_FAULT_TIMER_ZERO] = {"timer-zero", "the device's timer reads zero"},
     [VET_FAULT_TIMER_FAST] = {"timer-fast", "the device's timer reads ten times too much"},
     [VET_FAULT_TIMER_SLOW] = {"timer-slow", "the device's timer reads a tenth"},

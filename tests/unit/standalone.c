@@ -154,7 +154,7 @@ static void test_glsl(vet_session *session) {
     test_mistakes(session, pass_of("block.comp", NULL), "grid.glsl:6");
     vet_dispatch pass = pass_of("block.comp", NULL);
     pass.region = VET_SHAPE(8, 1 << 30);
-    expect_refused(session, pass, SKIP, "groups along one axis in one launch");
+    expect_refused(session, pass, SKIP, "workgroups along one axis in one launch");
     pass = pass_of("block.comp", NULL);
     pass.kernel.group = VET_SHAPE(32);
     expect_refused(session, pass, MISTAKE, "states groups of 8 x 4 x 1");
@@ -221,7 +221,7 @@ static void test_cuda(vet_session *session) {
     expect_refused(session, grouped("grid.cu", "hidden"), MISTAKE, "a buffer named arg0");
     expect_refused(session, grouped("grid.cu", "whole"), MISTAKE, "give it as struct");
     vet_dispatch pass = pass_of("grid.cu", "grid");
-    expect_refused(session, pass, MISTAKE, "needs a group size");
+    expect_refused(session, pass, MISTAKE, "needs a workgroup size");
     pass.kernel.group = VET_SHAPE(512);
     expect_refused(session, pass, SKIP, "past the limit for this kernel");
 }

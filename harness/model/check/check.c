@@ -98,7 +98,7 @@ char *vet_tally_describe(const vet_tally *tally, vet_shape shape) {
     vet_text text = {0};
     if (first->aggregate)
         vet_text_add(&text,
-                     "the %s is %.3g, over its bound of %.3g; the largest error is in %s at (",
+                     "the %s is %.3g, over its tolerance of %.3g; the largest error is in %s at (",
                      first->aggregate, first->aggregate_error, first->bound, first->what);
     else
         vet_text_add(&text, "%zu of %zu elements differ%s; the first is %s at (", tally->wrong,

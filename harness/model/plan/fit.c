@@ -75,10 +75,10 @@ static bool buffer_fits(const vet_caps *caps, const vet_buffer_desc *buffer, vet
 
 bool vet_group_fits(const vet_limits *limits, vet_shape group, vet_error *error) {
     for (int axis = 0; axis < 3; axis++)
-        if (!within_limit("invocations along one axis of a group", group.along[axis], "group_size",
-                          limits->group_size[axis], error))
+        if (!within_limit("invocations along one axis of a workgroup", group.along[axis],
+                          "group_size", limits->group_size[axis], error))
             return false;
-    return within_limit("invocations a group", vet_shape_count(group), "group_invocations",
+    return within_limit("invocations per workgroup", vet_shape_count(group), "group_invocations",
                         limits->group_invocations, error);
 }
 
@@ -106,7 +106,7 @@ static bool kernel_fits(const vet_caps *caps, const vet_kernel *kernel, vet_erro
     if (!vet_language_fits(kernel->language, caps, error))
         return false;
     if (kernel->kind == VET_GROUP && !(caps->can & VET_CAN_GROUPS))
-        return vet_unavailable(error, "needs group kernels (capability groups)");
+        return vet_unavailable(error, "needs workgroups (capability groups)");
     if (kernel->halves && !(caps->can & VET_CAN_F16))
         return vet_unavailable(error, "needs half precision (capability f16)");
     if (kernel->subgroups && !(caps->can & VET_CAN_SUBGROUPS))
@@ -134,7 +134,7 @@ static bool version_fits(const vet_caps *caps, const vet_kernel *kernel, vet_err
 static bool standalone_fits(const vet_caps *caps, const vet_dispatch *dispatch, vet_error *error) {
     const vet_kernel *kernel = &dispatch->kernel;
     for (int axis = 0; axis < 3 && vet_shape_rank(kernel->group) > 0; axis++)
-        if (!within_limit("groups along one axis in one launch",
+        if (!within_limit("workgroups along one axis in one launch",
                           vet_divide_up((size_t)dispatch->origin[axis] +
                                             vet_shape_length(dispatch->region, axis),
                                         vet_shape_length(kernel->group, axis)),

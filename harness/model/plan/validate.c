@@ -178,9 +178,9 @@ static bool validate_dispatch(const vet_plan *plan, const vet_dispatch *dispatch
         return true;
     if (dispatch->kernel.language == VET_NATIVE_CUDA || dispatch->kernel.language == VET_NATIVE_HIP)
         return vet_fail(error,
-                        "a CUDA or HIP kernel needs a group size, which is that of its blocks");
+                        "a CUDA or HIP kernel needs a workgroup size, which is that of its blocks");
     return vet_kernel_is_standalone(&dispatch->kernel) ||
-           vet_fail(error, "a group kernel needs a group size");
+           vet_fail(error, "a group kernel needs a workgroup size");
 }
 
 static bool validate_copy(const vet_plan *plan, const vet_copy *copy, vet_error *error) {
@@ -244,7 +244,7 @@ bool vet_plan_validate(const vet_plan *plan, vet_error *error) {
         }
     }
     if (passes < 1 || passes > VET_MAX_PASSES)
-        return vet_fail(error, "the plan would have %.0f passes; a plan has 1 to %d", passes,
+        return vet_fail(error, "the plan would have %.0f dispatches; a plan has 1 to %d", passes,
                         VET_MAX_PASSES);
     for (size_t i = 0; i < plan->buffer_count; i++)
         if (plan->buffers[i].output)

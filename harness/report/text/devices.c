@@ -128,7 +128,7 @@ void vet_report_devices(const json_t *inventory) {
             print_gpu(device);
         json_auto_t *targets = vet_json_filter(json_object_get(inventory, "targets"), "device", id);
         if (json_array_size(targets) > 0)
-            vet_table_titles(&table, "target|API|driver|buffer|group|shared|also has");
+            vet_table_titles(&table, "target|API|driver|buffer|workgroup|shared|also has");
         else
             vet_table_line(&table, VET_DOUBTFUL, "  no API reaches this device");
         VET_JSON_EACH (target, targets)

@@ -167,7 +167,7 @@ void vet_report_failure(const json_t *result) {
         vet_print_lines(4, VET_PLAIN, vet_json_text(result, "kernel"));
     }
     if (*vet_json_text(result, "clause"))
-        vet_print_wrapped(2, 2, "held to %s", vet_json_text(result, "clause"));
+        vet_print_wrapped(2, 2, "checked against %s", vet_json_text(result, "clause"));
     const char *output = vet_json_text(result, "output");
     if (*output) {
         vet_print_lines(2, VET_PLAIN, "the end of the driver's output:");

@@ -46,19 +46,19 @@ static void check_drivers_of(json_t *machine, const json_t *device, json_t *usua
         const char *own = json_string_value(json_object_get(drivers, driver));
         const char *other = other_driver_for(drivers, driver);
         if (!own && other && !json_object_get(usual, other)) {
-            vet_machines_flag(machine, device, "driver", "has %s where its like have %s", other,
+            vet_machines_flag(machine, device, "driver", "has %s where its peers have %s", other,
                               driver);
         } else if (!own) {
             vet_text_add_item(&lacking, ", ", "%s", driver);
         } else if (json_is_string(version) && !vet_same(own, json_string_value(version)) &&
                    !json_object_get(told, own)) {
-            vet_machines_flag(machine, device, "driver", "has %s %s where its like have %s", driver,
-                              own, json_string_value(version));
+            vet_machines_flag(machine, device, "driver", "has %s %s where its peers have %s",
+                              driver, own, json_string_value(version));
             vet_json_increment(told, own);
         }
     }
     if (lacking.data)
-        vet_machines_flag(machine, device, "missing-api", "lacks %s, which its like have",
+        vet_machines_flag(machine, device, "missing-api", "lacks %s, which its peers have",
                           lacking.data);
 }
 
@@ -101,7 +101,7 @@ void vet_equipment_check_links(json_t *fleet, const json_t *devices) {
         double width = vet_json_real(device, "link_width");
         if (usual && width > 0 && width < strtod(usual, NULL))
             vet_machines_flag(vet_machines_owner_of(fleet, device), device, "link",
-                              "has a PCIe link of x%.0f where its like have x%s", width, usual);
+                              "has a PCIe link of x%.0f where its peers have x%s", width, usual);
     }
 }
 
@@ -165,7 +165,7 @@ static void name_lacking(const gpu_set *own, const gpu_set *usual) {
         bool unreached = own->listed - own->usable > usual->listed - usual->usable;
         VET_JSON_EACH (machine, own->machines)
             vet_machines_flag(machine, lacking, "missing-gpu",
-                              "has %.0f %s where its like have %.0f%s", has, model,
+                              "has %.0f %s where its peers have %.0f%s", has, model,
                               json_number_value(count),
                               unreached ? "; it has a GPU that no API reaches" : "");
     }

@@ -1,4 +1,4 @@
-// Names the machines of a fleet that are equipped unlike most of their like. Where there is no
+// Names the machines of a fleet that are equipped unlike most of their peers. Where there is no
 // majority of at least two, nothing is named.
 #pragma once
 

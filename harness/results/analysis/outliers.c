@@ -77,11 +77,11 @@ static json_t *check_speed(json_t *fleet, const json_t *devices, size_t group_in
         const json_t *part = json_object_get(device, "slow_part");
         if (slower_percent > limit_percent)
             vet_machines_flag(machine, device, "slower",
-                              "%.1f%% slower than its like, over %zu result%s", slower_percent,
+                              "%.1f%% slower than its peers, over %zu result%s", slower_percent,
                               own->works, vet_plural(own->works));
         else if (part)
             vet_machines_flag(machine, device, "slower",
-                              "%.1f%% slower than its like on %s, over %.0f results",
+                              "%.1f%% slower than its peers on %s, over %.0f results",
                               100 * expm1(vet_json_real(part, "slower")),
                               vet_json_text(part, "name"), vet_json_real(part, "works"));
     }

@@ -115,7 +115,8 @@ static bool settle_check(const job_maker *state, vet_job *job, const vet_script_
     if (facts->only_by_target && job->reference_job->target == job->target &&
         job->reference_job->variant == job->variant &&
         job->reference_job->settings.math == job->settings.math)
-        job->unchecked = vet_format("its answer is the reference that the others are held to");
+        job->unchecked =
+            vet_format("its answer is the reference that the others are checked against");
     return true;
 }
 

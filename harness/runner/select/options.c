@@ -4,7 +4,8 @@
 const vet_option vet_work_options[] = {
     {"suite", "SUITE", VET_OPTION_TEXT,
      "a built-in suite or an INI file; core unless cases are named"},
-    {"size", "tiny|small|medium|large", VET_OPTION_TEXT, "by default it follows the device"},
+    {"size", "tiny|small|medium|large", VET_OPTION_TEXT,
+     "the problem size; by default it suits the device"},
     {"set", "NAME=VALUE", VET_OPTION_REPEATED,
      "set a parameter; CASE.NAME for one case, and A,B or 1k..64M:x4 for several results"},
     {"variant", "NAME", VET_OPTION_TEXT,
@@ -12,7 +13,7 @@ const vet_option vet_work_options[] = {
     {"math", "strict|default|fast", VET_OPTION_TEXT,
      "what compilers may do to arithmetic (default)"},
     {"flush-cache", "", VET_OPTION_SWITCH, "empty the device's caches before each sample"},
-    {"seed", "N", VET_OPTION_WHOLE, "of the inputs (1)", 0, 4294967295},
+    {"seed", "N", VET_OPTION_WHOLE, "the seed of the inputs (1)", 0, 4294967295},
     {0},
 };
 
@@ -29,7 +30,7 @@ const vet_option vet_target_options[] = {
 
 const vet_option vet_run_options[] = {
     {"runs", "N", VET_OPTION_WHOLE, "fresh processes for each result (1)", 1, 1000},
-    VET_TIMEOUT_OPTION("for one run, without reference and check (120)"),
+    VET_TIMEOUT_OPTION("the limit for one run, not counting its check (120)"),
     VET_BUDGET_OPTION("the most to spend on one run's samples (0.5)"),
     {0},
 };

@@ -63,7 +63,7 @@ static bool run_plan(test_state *state, vet_execution *execution) {
 
     vet_task_enter(NULL, VET_PHASE_CHECK);
     if (state->past_bound && !vet_verdict_push_past_bound(trial, &sample.answer, elements))
-        return vet_unavailable(error, "the specification sets no bound");
+        return vet_unavailable(error, "the specification sets no error bound");
     vet_verdict_add(&state->verdict, trial, &sample.answer, elements);
     vet_task_enter(NULL, VET_PHASE_COMPUTE);
     if (state->verdict.wrong > 0 || !trial->family->judge)
