@@ -265,6 +265,10 @@ struct vet_backend {
     bool (*batch_record)(vet_context *context, vet_batch *batch, vet_error *error);
     void (*batch_forget)(vet_context *context, vet_batch *batch);
 
+    // Optional, where a command buffer serves only once: encodes a batch for its next submission.
+    // The host's clock starts after it. `batch_submit` must also work without it.
+    bool (*batch_prepare)(vet_context *context, const vet_batch *batch, vet_error *error);
+
     // Runs a batch to its end. `device_s` gets the device timer's reading, or NAN for none.
     bool (*batch_submit)(vet_context *context, const vet_batch *batch, double *device_s,
                          vet_error *error);

@@ -147,5 +147,6 @@ WGPUBindGroup vet_webgpu_bind(vet_context *context, const vet_command *command, 
                               vet_error *error);
 bool vet_webgpu_batch_record(vet_context *context, vet_batch *batch, vet_error *error);
 void vet_webgpu_batch_forget(vet_context *context, vet_batch *batch);
+bool vet_webgpu_batch_prepare(vet_context *context, const vet_batch *batch, vet_error *error);
 bool vet_webgpu_batch_submit(vet_context *context, const vet_batch *batch, double *device_s,
                              vet_error *error);

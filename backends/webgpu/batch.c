@@ -1,11 +1,13 @@
 // A batch is one command buffer, in which dispatches that follow each other share a compute pass.
-// A command buffer serves once, so only the bind groups can be made beforehand.
+// A command buffer serves once, so a recording keeps the bind groups, and each submission is
+// encoded anew.
 #include "api.h"
 
 #include <math.h>
 
 struct vet_recording {
     VET_LIST(WGPUBindGroup) groups; // those of each dispatch in turn
+    WGPUCommandBuffer encoded;      // for the next submission, or NULL
 };
 
 // What holds a command's values for a uniform buffer. On failure it has no memory.
@@ -82,6 +84,7 @@ void vet_webgpu_batch_forget(vet_context *context, vet_batch *batch) {
         return;
     VET_EACH (group, batch->recording->groups)
         WEBGPU_DROP(BindGroup, *group);
+    WEBGPU_DROP(CommandBuffer, batch->recording->encoded);
     free(batch->recording->groups.items);
     free(batch->recording);
     batch->recording = NULL;
@@ -163,20 +166,41 @@ static bool encode(webgpu_encoding *encoding, const vet_batch *batch, bool timed
     return true;
 }
 
-static bool run(vet_context *context, const vet_batch *batch, bool timed, vet_error *error) {
+static bool is_timed(const vet_context *context, const vet_batch *batch) {
+    return context->timestamps && !batch->host_clock;
+}
+
+// Gives the recording a command buffer, unless it has one.
+static bool ensure_encoded(vet_context *context, const vet_batch *batch, vet_error *error) {
+    if (batch->recording->encoded)
+        return true;
     webgpu_encoding encoding = {context,
                                 vet_wgpu.wgpuDeviceCreateCommandEncoder(context->device, NULL)};
-    bool ok = encode(&encoding, batch, timed, error);
+    bool ok = encode(&encoding, batch, is_timed(context, batch), error);
     WGPUCommandBuffer commands = vet_wgpu.wgpuCommandEncoderFinish(encoding.encoder, NULL);
-    // The library aborts if it is given a command buffer that it has found fault with.
-    ok = vet_webgpu_ok(context, error) && ok;
-    if (ok) {
-        vet_wgpu.wgpuQueueSubmit(context->queue, 1, &commands);
-        vet_wgpu.wgpuDevicePoll(context->device, true, NULL);
-    }
-    WEBGPU_DROP(CommandBuffer, commands);
     WEBGPU_DROP(CommandEncoder, encoding.encoder);
-    return ok && vet_webgpu_ok(context, error);
+    // The library aborts if it is given a command buffer that it has found fault with.
+    if (vet_webgpu_ok(context, error) && ok)
+        batch->recording->encoded = commands;
+    else
+        WEBGPU_DROP(CommandBuffer, commands);
+    return batch->recording->encoded;
+}
+
+// Encoding a short dispatch takes as long as running it, which would make a sound timer look slow.
+// A batch that asks for the host's clock measures the API's cost, of which encoding is a part.
+bool vet_webgpu_batch_prepare(vet_context *context, const vet_batch *batch, vet_error *error) {
+    return !batch->recording || batch->host_clock || ensure_encoded(context, batch, error);
+}
+
+static bool run(vet_context *context, const vet_batch *batch, vet_error *error) {
+    if (!ensure_encoded(context, batch, error))
+        return false;
+    vet_wgpu.wgpuQueueSubmit(context->queue, 1, &batch->recording->encoded);
+    vet_wgpu.wgpuDevicePoll(context->device, true, NULL);
+    WEBGPU_DROP(CommandBuffer, batch->recording->encoded);
+    batch->recording->encoded = NULL;
+    return vet_webgpu_ok(context, error);
 }
 
 static bool read_timer(vet_context *context, double *device_s, vet_error *error) {
@@ -198,14 +222,13 @@ static bool submit_recorded(vet_context *context, const vet_batch *batch, double
                                !vet_webgpu_memory_send(context, &destination, error)))
             return false;
     }
-    bool timed = context->timestamps && !batch->host_clock;
-    if (!run(context, batch, timed, error))
+    if (!run(context, batch, error))
         return false;
     for (const vet_command *copy = batch->commands; copy < end; copy++)
         if (!copy->program && !vet_webgpu_memory_receive(context, &copy->ranges[0], error))
             return false;
     *device_s = NAN;
-    return !timed || read_timer(context, device_s, error);
+    return !is_timed(context, batch) || read_timer(context, device_s, error);
 }
 
 bool vet_webgpu_batch_submit(vet_context *context, const vet_batch *batch, double *device_s,

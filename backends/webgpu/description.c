@@ -47,6 +47,7 @@ const vet_backend vet_backend_webgpu = {
     .program_destroy = vet_webgpu_program_destroy,
     .batch_record = vet_webgpu_batch_record,
     .batch_forget = vet_webgpu_batch_forget,
+    .batch_prepare = vet_webgpu_batch_prepare,
     .batch_submit = vet_webgpu_batch_submit,
 #else
     .enumerate = vet_enumerate_left_out,

@@ -12,15 +12,27 @@ typedef struct {
     double pass_s, first_s;
     int odd;
     double odd_s;
-    double delay_s; // that the host adds to every submission
-    double speed;   // of the timer, if it is not 1
-    int singles;    // so far
+    double delay_s;  // that the host adds to every submission
+    double speed;    // of the timer, if it is not 1
+    double encode_s; // that the host needs for each pass, before the device starts
+    int singles;     // so far
+    bool is_encoded;
 } stand_in;
+
+static bool prepare(vet_context *context, const vet_batch *batch, vet_error *error) {
+    stand_in *device = (stand_in *)context;
+    if (device->encode_s > 0 && !device->is_encoded)
+        vet_sleep((double)batch->count * device->encode_s);
+    device->is_encoded = true;
+    return true;
+}
 
 // It waits at least as long as it claims. The host may add any amount, as a busy one does.
 static bool submit(vet_context *context, const vet_batch *batch, double *device_s,
                    vet_error *error) {
     stand_in *device = (stand_in *)context;
+    prepare(context, batch, error);
+    device->is_encoded = false;
     double end_s = vet_clock_s() + (double)batch->count * device->pass_s;
     while (vet_clock_s() < end_s)
         continue;
@@ -36,7 +48,7 @@ static bool submit(vet_context *context, const vet_batch *batch, double *device_
 }
 
 static vet_timer_verdict check(stand_in device) {
-    static const vet_backend backend = {.batch_submit = submit};
+    static const vet_backend backend = {.batch_prepare = prepare, .batch_submit = submit};
     vet_step copy = {VET_STEP_COPY};
     vet_execution execution = {
         .backend = &backend,
@@ -63,7 +75,8 @@ static void test_a_timer_that_leaves_out_a_pass_is_replaced(void) {
 static void test_a_sound_timer_is_kept(void) {
     EXPECT(check((stand_in){3e-6, 3e-6}).trusted);
     EXPECT(check((stand_in){20e-6, 1e-6}).trusted); // long gaps between short passes
-    for (int odd = 1; odd <= 6; odd++)              // a coarse timer does not always tick
+    EXPECT(check((stand_in){3e-6, 3e-6, .encode_s = 3e-6}).trusted); // as in WebGPU
+    for (int odd = 1; odd <= 6; odd++) // a coarse timer does not always tick
         EXPECT(check((stand_in){3e-6, 3e-6, odd, 0}).trusted);
 }
 

@@ -220,9 +220,11 @@ bool vet_execution_submit(vet_execution *execution, const vet_batch *batch, vet_
     if (batch->count == 0)
         return true;
     elapsed->device_s = NAN;
+    const vet_backend *backend = execution->backend;
+    if (backend->batch_prepare && !backend->batch_prepare(execution->context, batch, error))
+        return false;
     double start_s = vet_clock_s();
-    bool ok =
-        execution->backend->batch_submit(execution->context, batch, &elapsed->device_s, error);
+    bool ok = backend->batch_submit(execution->context, batch, &elapsed->device_s, error);
     elapsed->host_s = vet_clock_s() - start_s;
     return ok;
 }
