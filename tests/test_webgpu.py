@@ -217,6 +217,43 @@ def test_a_mistake_with_wgsl_is_named(gpuvet, wgpu, old, new, words):
     assert result["status"] == "error" and words in result["reason"]
 
 
+DOUBLE = """
+@group(0) @binding(0) var<storage> x: array<f32>;
+@group(0) @binding(1) var<storage, read_write> y: array<f32>;
+@group(0) @binding(2) var<storage> other: array<f32>;
+%s
+@compute @workgroup_size(4) fn main(@builtin(local_invocation_index) i: u32) { %s }
+"""
+DOUBLE_CASE = """
+local y = buffer("y", "float", 4)
+pass { file = "k.wgsl", read = buffer("x", "float", 4, function(i) return i end), write = y }
+check(y, function(i) return 2 * i end, { ulp = 0 })
+"""
+
+
+def test_a_local_name_hides_a_variable_only_in_its_scope(gpuvet, wgpu):
+    shader = DOUBLE % ("fn twice(other: f32) -> f32 { return 2 * other; }", """
+        for (var y = 0; y < 1; y++) { let other = y; }
+        { let y = 1; }
+        let x = x[i];
+        var other: f32 = twice(x);
+        if i < 4 { y[i] = other; }""")
+    assert scripts.statuses(run_wgsl(gpuvet, shader, DOUBLE_CASE)) == ["pass"]
+
+
+@pytest.mark.parametrize("count, status", [(2048, "pass"), (2049, "skip")])
+def test_more_workgroup_memory_than_the_limit_is_a_skip(gpuvet, wgpu, count, status):
+    shader = DOUBLE % (f"var<workgroup> kept: array<vec3f, {count}>; var<workgroup> unused: f32;",
+                       "kept[i].x = x[i]; y[i] = 2 * kept[i].x;")
+    assert scripts.statuses(run_wgsl(gpuvet, shader, DOUBLE_CASE, status=None)) == [status]
+
+
+def test_a_comment_need_not_be_utf_8(gpuvet, wgpu):
+    shader = "// caf\u00e9" + DOUBLE % ("", "y[i] = 2 * x[i];")
+    (gpuvet.folder / "k.wgsl").write_bytes(shader.encode("latin-1"))
+    assert scripts.statuses(scripts.run(gpuvet, DOUBLE_CASE, backend="webgpu")) == ["pass"]
+
+
 def test_wgsl_takes_no_defines(gpuvet):
     scripts.write(gpuvet, SCALE, "k.wgsl")
     case = scripts.write(gpuvet, SCALE_CASE.replace("read = x,", "read = x, defines = { A = 1 },"))

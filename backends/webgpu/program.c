@@ -1,6 +1,8 @@
 // A shader module as a pipeline. A portable kernel reaches the library as glslang's SPIR-V.
 #include "api.h"
 
+#include "base/json.h"
+
 extern const vet_backend vet_backend_vulkan;
 
 static bool create_module(vet_context *context, const void *source, webgpu_stage *stage,
@@ -12,7 +14,9 @@ static bool create_module(vet_context *context, const void *source, webgpu_stage
 
 bool vet_webgpu_compile(vet_context *context, const char *wgsl, webgpu_stage *stage,
                         vet_error *error) {
-    WGPUShaderSourceWGSL source = {{.sType = WGPUSType_ShaderSourceWGSL}, vet_webgpu_string(wgsl)};
+    // The library takes the text for UTF-8 without looking, and misreads what follows other bytes.
+    vet_scoped char *text = vet_mend_utf8(vet_format("%s", wgsl));
+    WGPUShaderSourceWGSL source = {{.sType = WGPUSType_ShaderSourceWGSL}, vet_webgpu_string(text)};
     return create_module(context, &source, stage, error);
 }
 

@@ -211,6 +211,26 @@ static void connect_resources(vet_program *program) {
     }
 }
 
+// As WebGPU counts it for maxComputeWorkgroupStorageSize, which the library does not check. An
+// array whose size cannot be worked out is left out.
+static uint64_t shared_bytes(const reflection *state) {
+    enum { GRANULE_BYTES = 16 };
+    uint64_t total = 0;
+    VET_EACH (variable, state->module.declarations) {
+        bool is_shared =
+            variable->kind == WGSL_VAR && is(state, variable->keyword + 2, "workgroup");
+        if (!variable->used || !is_shared)
+            continue;
+        wgsl_module attempt = state->module;
+        attempt.error = &(vet_error){0};
+        size_t at = variable->named + 2;
+        wgsl_type type = vet_wgsl_type(&attempt, &at);
+        if (!attempt.failed)
+            total += vet_round_up(type.bytes, GRANULE_BYTES);
+    }
+    return total;
+}
+
 static bool reflect(reflection *state, webgpu_stage *stage, vet_error *error) {
     vet_program *program = state->program;
     wgsl_declaration *entry = find_entry(state, error);
@@ -231,7 +251,8 @@ static bool reflect(reflection *state, webgpu_stage *stage, vet_error *error) {
     vet_shape group = group_of(state, entry);
     if (state->module.failed || !vet_signature_group(&program->desc, group, error))
         return false;
-    return vet_group_fits(program->desc.limits, group, error);
+    return vet_group_fits(program->desc.limits, group, error) &&
+           vet_shared_fits(program->desc.limits, shared_bytes(state), error);
 }
 
 bool vet_webgpu_reflect(vet_program *program, webgpu_stage *stage, vet_error *error) {

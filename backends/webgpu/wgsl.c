@@ -88,8 +88,38 @@ static wgsl_declaration *named_at(const wgsl_module *module, size_t at) {
     return NULL;
 }
 
-// A member, an attribute and a name that is being declared are no uses. A local name that hides
-// one of the module's still counts as one.
+// Past the block, or the `for` loop, of the local declaration that starts at `keyword`.
+static size_t end_of_scope(const wgsl_module *module, size_t keyword) {
+    if (is(module, keyword - 2, "for"))
+        return end_of(module, vet_tokens_find(&module->tokens, keyword, "{"));
+    size_t at = keyword;
+    for (int depth = 1; depth > 0 && at < module->tokens.count; at++)
+        depth += is(module, at, "{") - is(module, at, "}");
+    return at;
+}
+
+// Whether the name at `use` is that of a function's parameter or local, which hides the module's.
+static bool is_hidden(const wgsl_module *module, const wgsl_declaration *function, size_t use,
+                      const char *name) {
+    size_t body = vet_tokens_find(&module->tokens, function->named, "{");
+    if (function->kind != WGSL_FN || use < body)
+        return false;
+    for (size_t at = function->named + 1; at <= use; at++) {
+        if (!is(module, at, name))
+            continue;
+        if (at < body && is(module, at + 1, ":"))
+            return true;
+        size_t keyword = at - 1;
+        bool is_local = is(module, keyword, "let") || is(module, keyword, "var") ||
+                        is(module, keyword, "const");
+        bool has_begun = at == use || vet_tokens_find(&module->tokens, at, ";") < use;
+        if (is_local && has_begun && use < end_of_scope(module, keyword))
+            return true;
+    }
+    return false;
+}
+
+// A member, an attribute and a name that is being declared are no uses.
 void vet_wgsl_use(wgsl_module *module, wgsl_declaration *declaration) {
     if (declaration->used)
         return;
@@ -97,7 +127,9 @@ void vet_wgsl_use(wgsl_module *module, wgsl_declaration *declaration) {
     for (size_t at = declaration->start + 1; at < declaration->end; at++) {
         wgsl_declaration *other = named_at(module, at);
         bool is_own_word = is(module, at - 1, ".") || is(module, at - 1, "@");
-        if (other && !is_own_word && !is(module, at + 1, ":"))
+        if (!other || is_own_word || is(module, at + 1, ":"))
+            continue;
+        if (!is_hidden(module, declaration, at, other->name))
             vet_wgsl_use(module, other);
     }
 }
