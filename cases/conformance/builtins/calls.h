@@ -24,8 +24,8 @@ typedef struct {
 
 typedef VET_LIST(builtin_overload) builtin_overloads;
 
-// The local memory of a kernel whose code names `tile`: three of the longest vector an invocation.
-enum { TILE_BYTES = 3 * 128 * CALL_GROUP };
+// The local memory of a kernel whose code names `tile`: three vectors of 64 bytes an invocation.
+enum { TILE_BYTES = 3 * 64 * CALL_GROUP };
 
 // Those that the target has. Their operands do not have places yet.
 builtin_overloads vet_builtin_overloads(const builtin_test *test, const vet_api *api,

@@ -51,15 +51,15 @@ static void choose_half(builtin_call *call, uint64_t random) {
     choose_offset(call, random >> 32);
 }
 
-#define LOAD(text)                                                                                 \
+#define LOAD(text, sizes)                                                                          \
     {                                                                                              \
-        "vloadn", "Tn = T[] uint", NUMBERS, {.whole = loaded}, .code = (text), .widths = VECTORS,  \
+        "vloadn", "Tn = T[] uint", NUMBERS, {.whole = loaded}, .code = (text), .widths = (sizes),  \
                                                                .flags = MOVES_BITS | MIXES_LANES,  \
                                                                .adjust = choose_offset             \
     }
-#define STORE(text)                                                                                \
+#define STORE(text, sizes)                                                                         \
     {                                                                                              \
-        "vstoren", "T[] = Tn uint", NUMBERS, {.whole = stored}, .code = (text), .widths = VECTORS, \
+        "vstoren", "T[] = Tn uint", NUMBERS, {.whole = stored}, .code = (text), .widths = (sizes), \
                                                                 .flags = MOVES_BITS | MIXES_LANES, \
                                                                 .adjust = choose_offset            \
     }
@@ -83,7 +83,7 @@ static void choose_half(builtin_call *call, uint64_t random) {
                    mode)
 
 // An invocation's own part of local memory, and an array in private memory.
-#define IN_LOCAL "local $T *p = (local $T *)(tile + 96 * l);\n"
+#define IN_LOCAL "local $T *p = (local $T *)(tile + 48 * l);\n"
 #define IN_PRIVATE "$T p[3 * $N];\n"
 #define LOAD_FROM_P                                                                                \
     "for (int i = 0; i < 3 * $N; i++)\n"                                                           \
@@ -97,12 +97,12 @@ static void choose_half(builtin_call *call, uint64_t random) {
     "    r[i] = p[i];"
 
 const builtin vet_opencl_loads[] = {
-    LOAD("r = vload$n(b, a + 1);"),
-    LOAD(IN_LOCAL LOAD_FROM_P),
-    LOAD(IN_PRIVATE LOAD_FROM_P),
-    STORE("vstore$n(a, b, r + 1);"),
-    STORE(IN_LOCAL STORE_TO_P),
-    STORE(IN_PRIVATE STORE_TO_P),
+    LOAD("r = vload$n(b, a + 1);", VECTORS),
+    LOAD(IN_LOCAL LOAD_FROM_P, VECTORS & ~ONLY(16)),
+    LOAD(IN_PRIVATE LOAD_FROM_P, VECTORS),
+    STORE("vstore$n(a, b, r + 1);", VECTORS),
+    STORE(IN_LOCAL STORE_TO_P, VECTORS & ~ONLY(16)),
+    STORE(IN_PRIVATE STORE_TO_P, VECTORS),
     LOAD_HALF("vload_half", "r = vload_half(b, a + 1);", ONLY(1), 0),
     LOAD_HALF("vload_halfn", "r = vload_half$n(b, a + 1);", VECTORS, 0),
     LOAD_HALF("vloada_halfn", "r = vloada_half$n(b, a);", VECTORS, ALIGNED),
@@ -168,25 +168,25 @@ static whole scattered(const builtin_call *call) {
 // A workgroup's part of an array starts at `a - l`. The last barrier frees the tile.
 const builtin vet_opencl_copies[] = {
     {"async_work_group_copy",
-     "Tn Tn* = Tn*",
+     "Tn* Tn* = Tn*",
      COPIED,
      {.whole = mirrored},
      {.whole = copied_but_last},
      WITH_TILE "event_t e = $F(p, a - l, 64, 0);\n"
                "wait_group_events(1, &e);\n"
-               "r = p[63 - l];\n"
+               "*r = p[63 - l];\n"
                "e = $F(s - l, p, 63, 0);\n"
                "wait_group_events(1, &e);\n"
                "barrier(CLK_LOCAL_MEM_FENCE);",
      .flags = ALONE | MOVES_BITS},
     {"async_work_group_strided_copy",
-     "Tn Tn* = Tn*",
+     "Tn* Tn* = Tn*",
      COPIED,
      {.whole = gathered},
      {.whole = scattered},
      WITH_TILE "event_t e = $F(p, a - l, 20, 3, 0);\n"
                "wait_group_events(1, &e);\n"
-               "r = p[l % 20];\n"
+               "*r = p[l % 20];\n"
                "e = $F(s - l, p, 20, 2, 0);\n"
                "wait_group_events(1, &e);\n"
                "barrier(CLK_LOCAL_MEM_FENCE);",
@@ -229,7 +229,7 @@ const builtin vet_opencl_barriers[] = {
 };
 
 const builtin vet_glsl_barriers[] = {
-    {"barrier", ACROSS("memoryBarrierShared();\n$F();")},
+    {"barrier", ACROSS("#if __VERSION__ < 450\nmemoryBarrierShared();\n#endif\n$F();")},
     {"memoryBarrier", FENCE("$F();")},
     {"memoryBarrierBuffer", FENCE("$F();")},
     {"memoryBarrierShared", FENCE("$F();")},
