@@ -36,3 +36,13 @@ void vet_group_plan(vet_trial *trial, vet_plan *plan);
 
 // The same, with `declarations` before the kernel and a `tile` of any type.
 void vet_group_plan_with(vet_trial *trial, vet_plan *plan, const char *declarations, vet_type tile);
+
+// The `clauses` of a family whose tests rest on barriers.
+#define BARRIER_CLAUSES                                                                            \
+    {                                                                                              \
+        [VET_CPP] = VET_NO_SECTION, [VET_CUDA] = "Synchronization Functions",                      \
+        [VET_OPENCL] = "Synchronization Functions",                                                \
+        [VET_VULKAN] = "GLSL 4.60: Shader Invocation Control Functions",                           \
+        [VET_GLSL] = "Shader Invocation Control Functions",                                        \
+        [VET_WGSL] = "Synchronization Built-in Functions",                                         \
+    }

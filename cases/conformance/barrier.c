@@ -29,15 +29,7 @@ vet_family vet_barrier_tests = {
     .topic = "group",
     .thorough = true,
     .unconditional = true,
-    .clauses =
-        {
-            [VET_CPP] = VET_NO_SECTION,
-            [VET_CUDA] = "Synchronization Functions",
-            [VET_OPENCL] = "Synchronization Functions",
-            [VET_VULKAN] = "GLSL 4.60: Shader Invocation Control Functions",
-            [VET_GLSL] = "Shader Invocation Control Functions",
-            [VET_WGSL] = "Synchronization Built-in Functions",
-        },
+    .clauses = BARRIER_CLAUSES,
     .plan = plan_test,
     .allowed = vet_array_allowed,
 };

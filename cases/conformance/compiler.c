@@ -229,15 +229,7 @@ TEST("shared-case-falls-into-default",
 vet_family vet_compiler_group_tests = {
     .topic = "compiler",
     .unconditional = true,
-    .clauses =
-        {
-            [VET_CPP] = VET_NO_SECTION,
-            [VET_CUDA] = "Synchronization Functions",
-            [VET_OPENCL] = "Synchronization Functions",
-            [VET_VULKAN] = "GLSL 4.60: Shader Invocation Control Functions",
-            [VET_GLSL] = "Shader Invocation Control Functions",
-            [VET_WGSL] = "Synchronization Built-in Functions",
-        },
+    .clauses = BARRIER_CLAUSES,
     .plan = vet_group_plan,
     .allowed = vet_array_allowed,
 };

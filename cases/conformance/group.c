@@ -18,15 +18,7 @@ static size_t rank_of(const uint32_t *words, size_t index) {
 
 vet_family vet_group_tests = {
     .topic = "group",
-    .clauses =
-        {
-            [VET_CPP] = VET_NO_SECTION,
-            [VET_CUDA] = "Synchronization Functions",
-            [VET_OPENCL] = "Synchronization Functions",
-            [VET_VULKAN] = "GLSL 4.60: Shader Invocation Control Functions",
-            [VET_GLSL] = "Shader Invocation Control Functions",
-            [VET_WGSL] = "Synchronization Built-in Functions",
-        },
+    .clauses = BARRIER_CLAUSES,
     .plan = vet_group_plan,
     .allowed = vet_array_allowed,
 };
