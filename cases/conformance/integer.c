@@ -256,7 +256,13 @@ TEST("i64-subtract", "PUT(P - Q)", WIDE) {
     return is_wide(P - Q);
 }
 
-TEST("i64-multiply", "PUT(P * Q)", WIDE) {
+// The factors have 64 bits between them, so that the product fits.
+TEST("i64-multiply", "PUT((P >> (c & 63u)) * (Q >> 1 >> (~c & 63u)))", WIDE) {
+    return is_wide((P >> c % 64) * (Q >> 1 >> ~c % 64));
+}
+
+// GL_ARB_gpu_shader_int64, "Integers": a product that overflows is undefined.
+TEST("i64-multiply-wraps", "PUT(P * Q)", WIDE, .test.scope = in_c_and_vulkan) {
     return is_wide(P * Q);
 }
 
