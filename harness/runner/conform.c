@@ -198,23 +198,28 @@ static bool needs_device_alone(const vet_planned_test *test) {
     return vet_same(test->listed->family->topic, "timer");
 }
 
-// Each topic goes to one worker, so that each program is compiled once.
+// Tests that may share a program go to one worker, so that it is compiled once. Those of built-ins
+// take most of the time, and each of their programs has consecutive tests.
+static bool go_together(const vet_planned_test *a, const vet_planned_test *b) {
+    return a->listed->family->language == VET_PORTABLE ? same_topic(a, b) : same_program(a, b);
+}
+
 static void deal_out(const conformance *state, const vet_target *target, bool alone,
                      vet_work *works, size_t count) {
     const vet_planned_test *previous = NULL;
-    size_t topic = 0;
+    size_t turn = 0;
     VET_EACH (test, state->planned) {
         if (test->target != target || (test->result && !is_unconfirmed(test)))
             continue;
         if (needs_device_alone(test) != alone)
             continue;
-        topic += previous && !same_topic(previous, test);
+        turn += previous && !go_together(previous, test);
         previous = test;
-        share *own = works[topic % count].user;
+        share *own = works[turn % count].user;
         if (is_unconfirmed(test))
             VET_APPEND(own->failed, test);
         else
-            add_job(&works[topic % count], test);
+            add_job(&works[turn % count], test);
     }
     for (size_t i = 0; i < count; i++)
         if (works[i].request.jobs.count == 0)
