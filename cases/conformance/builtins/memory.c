@@ -228,6 +228,7 @@ const builtin vet_opencl_barriers[] = {
     {0},
 };
 
+// Older versions, and those of OpenGL ES, do not say that barrier() orders shared memory.
 const builtin vet_glsl_barriers[] = {
     {"barrier", ACROSS("#if __VERSION__ < 450\nmemoryBarrierShared();\n#endif\n$F();")},
     {"memoryBarrier", FENCE("$F();")},
