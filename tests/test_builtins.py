@@ -1,6 +1,7 @@
 """The tests of each API's own built-ins: what they catch, and whose tests they are."""
 
 import json
+import os
 import random
 import shutil
 import sys
@@ -104,6 +105,17 @@ def test_a_target_has_only_the_tests_of_its_own_language(gpuvet):
         ["opencl"], ["gl", "gles", "vulkan"], ["cuda"]]
     assert "nothing to run" in gpuvet("conform", "opencl/sin", "--device", "cpu", "--backend", "gl",
                                       status=3).stderr
+
+
+@pytest.mark.skipif(len(os.sched_getaffinity(0)) < 2, reason="one core gets one worker")
+def test_a_device_that_admits_one_process_fails_no_test(gpuvet, layer):
+    refusals = gpuvet.folder / "refusals"
+    env = {"OPENCL_LAYERS": str(layer), "LAYER_EXCLUSIVE": str(refusals)}
+    gpuvet("conform", "opencl/get_work_dim", "opencl/barrier", "--target", POCL, "--output",
+           "result.json", env=env)
+    results = load(gpuvet.folder / "result.json")["results"]
+    assert [result["status"] for result in results] == ["pass", "pass"]
+    assert "refused" in refusals.read_text()
 
 
 def test_exhaustive_tries_every_width(gpuvet):

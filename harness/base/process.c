@@ -3,6 +3,7 @@
 
 #include <errno.h>
 #include <fcntl.h>
+#include <sched.h>
 #include <signal.h>
 #include <spawn.h>
 #include <sys/wait.h>
@@ -46,4 +47,9 @@ const char *vet_signal_name(int number) {
     else
         VET_SET(name, "signal %d", number);
     return name;
+}
+
+size_t vet_usable_cores(void) {
+    cpu_set_t usable;
+    return sched_getaffinity(0, sizeof usable, &usable) == 0 ? (size_t)CPU_COUNT(&usable) : 1;
 }

@@ -51,7 +51,8 @@ static vet_exit run(const json_t *given, vet_error *error) {
 
 static const vet_option options[] = {
     {"quick", "", VET_OPTION_SWITCH, "run only the core tests, in a fraction of the time"},
-    {"jobs", "N", VET_OPTION_WHOLE, "workers for each target at once (1)", 1, 64},
+    {"jobs", "N", VET_OPTION_WHOLE, "workers for each target (1, and up to 8 for built-ins)", 1,
+     64},
     {"exhaustive", "", VET_OPTION_SWITCH, "try all 2^32 inputs of math tests that take one float"},
     {"seed", "N", VET_OPTION_WHOLE, "the seed of the inputs (1)", 0, 4294967295},
     VET_TIMEOUT_OPTION("the limit for one test (120)"),

@@ -2,12 +2,12 @@
 #include "runner/calibration.h"
 
 #include "base/clock.h"
+#include "base/process.h"
 #include "base/random.h"
 #include "base/stats.h"
 
 #include <math.h>
 #include <pthread.h>
-#include <sched.h>
 #include <semaphore.h>
 #include <sys/mman.h>
 
@@ -117,11 +117,10 @@ json_t *vet_calibrate(void) {
         munmap(state.memory, MEMORY_BYTES);
     }
 
-    cpu_set_t usable;
-    int count = sched_getaffinity(0, sizeof usable, &usable) == 0 ? CPU_COUNT(&usable) : 1;
+    size_t cores = vet_usable_cores();
     sem_init(&state.start, 0, 0);
     sem_init(&state.done, 0, 0);
-    while (state.helper_count < (size_t)VET_MIN(count, MOST_THREADS) &&
+    while (state.helper_count < VET_MIN(cores, MOST_THREADS) &&
            pthread_create(&state.helpers[state.helper_count], NULL, help, &state) == 0)
         state.helper_count++;
     if (state.helper_count > 0) {

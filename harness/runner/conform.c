@@ -4,6 +4,7 @@
 #include "base/clock.h"
 #include "base/interrupt.h"
 #include "base/option.h"
+#include "base/process.h"
 #include "base/progress.h"
 #include "results/expectations.h"
 #include "results/result.h"
@@ -12,10 +13,23 @@
 
 static const double save_every_s = 2;
 
+// A target's tests run in these stages, each of which takes those that have no verdict yet.
+typedef enum {
+    // Without --jobs, the built-ins get a worker for each core, since they take long to compile.
+    // The device may not have room for so many, so only a pass or a wrong answer counts here.
+    HEAD_START,
+    MAIN,
+    ALONE, // another worker's dispatches would count in the host's time and not in the device's
+    STAGES,
+} stage;
+
+enum { MOST_WORKERS_UNASKED = 8 };
+
 typedef struct {
     const vet_selection *selection;
     vet_conformance_tests planned;
     vet_store *store;
+    stage stage;
     vet_queue queue;
     size_t done;
     double saved_s;
@@ -142,15 +156,22 @@ static void add_reruns(vet_work *work) {
     own->failed.count = 0;
 }
 
+// Whichever test of a shared program killed the worker, the others are spared.
+static void separate_later_jobs(vet_work *work) {
+    const share *own = work->user;
+    for (size_t i = work->job + 1; i < own->jobs.count; i++)
+        work->request.jobs.items[i].apart |=
+            same_topic(own->jobs.items[work->job], own->jobs.items[i]);
+}
+
 // It is stored at once, so that a run that ends early does not hide it.
 static void take_first_failure(vet_work *work, vet_planned_test *test) {
     share *own = work->user;
     set_result(own->state, test, &work->outcome);
     json_object_set_new(test->result, "unconfirmed", json_true());
     VET_APPEND(own->failed, test);
-    // Whichever test of the shared program killed the worker, the others are spared.
-    for (size_t i = work->job + 1; is_fatal(work->outcome.status) && i < own->jobs.count; i++)
-        work->request.jobs.items[i].apart |= same_topic(test, own->jobs.items[i]);
+    if (is_fatal(work->outcome.status))
+        separate_later_jobs(work);
 }
 
 static void take_rerun(conformance *state, vet_planned_test *test, const vet_outcome *second) {
@@ -178,7 +199,7 @@ static bool save_now_and_then(vet_work *work, vet_error *error) {
     return vet_store_save(state->store, error);
 }
 
-static bool take_outcome(vet_work *work, vet_error *error) {
+static void take_verdict(vet_work *work) {
     share *own = work->user;
     vet_planned_test *test = own->jobs.items[work->job];
     if (is_unconfirmed(test))
@@ -188,30 +209,54 @@ static bool take_outcome(vet_work *work, vet_error *error) {
     else
         set_result(own->state, test, &work->outcome);
     own->state->done += !is_unconfirmed(test);
+}
+
+static bool take_outcome(vet_work *work, vet_error *error) {
+    share *own = work->user;
+    vet_status status = work->outcome.status;
+    if (own->state->stage != HEAD_START || status == VET_PASS || status == VET_WRONG)
+        take_verdict(work);
+    else if (is_fatal(status))
+        separate_later_jobs(work);
     if (work->job + 1 == own->jobs.count)
         add_reruns(work);
     return save_now_and_then(work, error);
 }
 
-// Another worker's dispatches would count in the host's time and not in the device's.
-static bool needs_device_alone(const vet_planned_test *test) {
-    return vet_same(test->listed->family->topic, "timer");
+static bool is_built_in(const vet_planned_test *test) {
+    return test->listed->family->language != VET_PORTABLE;
+}
+
+static bool is_for_stage(const vet_planned_test *test, stage current) {
+    if (test->result && !is_unconfirmed(test))
+        return false;
+    if (current == HEAD_START)
+        return is_built_in(test) && !test->listed->test->may_hang && !test->result;
+    return vet_same(test->listed->family->topic, "timer") == (current == ALONE);
+}
+
+// 0 if the stage is left out.
+static size_t worker_count(const conformance *state) {
+    size_t asked = (size_t)vet_option_number(state->selection->options, "jobs", 0);
+    switch (state->stage) {
+    case HEAD_START: return asked ? 0 : VET_MIN(vet_usable_cores(), MOST_WORKERS_UNASKED);
+    case MAIN: return VET_MAX(asked, 1);
+    default: return 1;
+    }
 }
 
 // Tests that may share a program go to one worker, so that it is compiled once. Those of built-ins
 // take most of the time, and each of their programs has consecutive tests.
 static bool go_together(const vet_planned_test *a, const vet_planned_test *b) {
-    return a->listed->family->language == VET_PORTABLE ? same_topic(a, b) : same_program(a, b);
+    return is_built_in(a) ? same_program(a, b) : same_topic(a, b);
 }
 
-static void deal_out(const conformance *state, const vet_target *target, bool alone,
-                     vet_work *works, size_t count) {
+static void deal_out(const conformance *state, const vet_target *target, vet_work *works,
+                     size_t count) {
     const vet_planned_test *previous = NULL;
     size_t turn = 0;
     VET_EACH (test, state->planned) {
-        if (test->target != target || (test->result && !is_unconfirmed(test)))
-            continue;
-        if (needs_device_alone(test) != alone)
+        if (test->target != target || !is_for_stage(test, state->stage))
             continue;
         turn += previous && !go_together(previous, test);
         previous = test;
@@ -226,11 +271,10 @@ static void deal_out(const conformance *state, const vet_target *target, bool al
             add_reruns(&works[i]);
 }
 
-// Runs those of a target's tests that need the device alone, or the others.
-static bool run_tests(conformance *state, const vet_target *target, bool alone, vet_error *error) {
-    size_t count = (size_t)vet_option_number(state->selection->options, "jobs", 1);
-    if (alone || count == 0)
-        count = 1;
+static bool run_stage(conformance *state, const vet_target *target, vet_error *error) {
+    size_t count = worker_count(state);
+    if (count == 0)
+        return true;
     vet_scoped share *shares = vet_alloc(count, sizeof *shares);
     vet_scoped vet_work *works = vet_alloc(count, sizeof *works);
     for (size_t i = 0; i < count; i++) {
@@ -238,8 +282,10 @@ static bool run_tests(conformance *state, const vet_target *target, bool alone, 
         works[i] = (vet_work){vet_request_for(VET_TASK_CONFORM, state->selection, target),
                               &shares[i], .on_outcome = take_outcome, .on_wait = save_now_and_then};
     }
-    deal_out(state, target, alone, works, count);
+    deal_out(state, target, works, count);
     bool ok = vet_queue_run(&state->queue, works, count, error) || vet_interrupted();
+    if (state->stage == HEAD_START)
+        vet_queue_retry_target(&state->queue, target);
     for (size_t i = 0; i < count; i++) {
         vet_work_clear(&works[i]);
         free(shares[i].jobs.items);
@@ -261,9 +307,8 @@ bool vet_conformance_run(const vet_selection *selection, vet_conformance_tests p
     }
     bool ok = true;
     VET_EACH (target, selection->targets)
-        if (ok && !vet_interrupted())
-            ok =
-                run_tests(&state, *target, false, error) && run_tests(&state, *target, true, error);
+        for (state.stage = 0; state.stage < STAGES && ok && !vet_interrupted(); state.stage++)
+            ok = run_stage(&state, *target, error);
     vet_progress_clear();
     update_document(&state);
     free(state.queue.items);

@@ -33,6 +33,10 @@ static vet_target_health *health_of(vet_queue *queue, const vet_target *target) 
     return &queue->items[queue->count - 1];
 }
 
+void vet_queue_retry_target(vet_queue *queue, const vet_target *target) {
+    health_of(queue, target)->failed_opens = 0;
+}
+
 static void note_health(vet_queue *queue, const vet_work *work, const vet_supervised *worker) {
     if (!work->request.target)
         return;

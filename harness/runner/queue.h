@@ -43,4 +43,7 @@ bool vet_queue_run(vet_queue *queue, vet_work *works, size_t count, vet_error *e
 // Why the target is no longer tried, or NULL.
 const char *vet_queue_loss(const vet_queue *queue, const vet_target *target);
 
+// Gives another chance to a target that could not be opened.
+void vet_queue_retry_target(vet_queue *queue, const vet_target *target);
+
 void vet_work_clear(vet_work *work);

@@ -7,12 +7,15 @@
 // program whose source has the text LAYER_SLOW_SOURCE takes LAYER_SLOW_MS longer. From launch
 // number LAYER_NUDGES_FROM on, the middle word of each long read has its lowest bit flipped.
 // LAYER_REWRITES_WITH names a program that is given each source as a file, and may change it.
+// LAYER_EXCLUSIVE names a file. Only the process that has locked it can open the device, as in
+// NVIDIA's exclusive compute mode, and each that is refused adds a line to it.
 #define CL_TARGET_OPENCL_VERSION 300
 #include <CL/cl_layer.h>
 #include <stdbool.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/file.h>
 #include <unistd.h>
 
 static const cl_icd_dispatch *driver;
@@ -130,6 +133,22 @@ static cl_program create_program(cl_context context, cl_uint count, const char *
     return program;
 }
 
+static cl_context create_context(const cl_context_properties *properties, cl_uint count,
+                                 const cl_device_id *devices,
+                                 void (*notify)(const char *, const void *, size_t, void *),
+                                 void *user, cl_int *status) {
+    static FILE *lock;
+    const char *path = getenv("LAYER_EXCLUSIVE");
+    if (path && !lock)
+        lock = fopen(path, "ae");
+    if (lock && flock(fileno(lock), LOCK_EX | LOCK_NB) != 0) {
+        dprintf(fileno(lock), "refused\n");
+        *status = CL_DEVICE_NOT_AVAILABLE;
+        return NULL;
+    }
+    return driver->clCreateContext(properties, count, devices, notify, user, status);
+}
+
 cl_int clGetLayerInfo(cl_layer_info name, size_t capacity, void *value, size_t *bytes) {
     cl_layer_api_version version = CL_LAYER_API_VERSION_100;
     if (name != CL_LAYER_API_VERSION || (value && capacity < sizeof version))
@@ -145,6 +164,7 @@ cl_int clInitLayer(cl_uint count, const cl_icd_dispatch *below, cl_uint *own_cou
                    const cl_icd_dispatch **own) {
     static cl_icd_dispatch table = {.clGetDeviceInfo = describe,
                                     .clGetKernelWorkGroupInfo = describe_kernel,
+                                    .clCreateContext = create_context,
                                     .clEnqueueReadBuffer = read_buffer,
                                     .clCreateProgramWithSource = create_program,
                                     .clEnqueueNDRangeKernel = launch};
