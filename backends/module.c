@@ -5,6 +5,12 @@
 #include "base/process.h"
 
 #include <dlfcn.h>
+#include <errno.h>
+#include <fcntl.h>
+#include <signal.h>
+#include <spawn.h>
+#include <sys/wait.h>
+#include <unistd.h>
 
 enum { MOST_KEPT_BYTES = 64 << 20 };
 
@@ -27,6 +33,39 @@ void vet_module_add_flags(vet_names *flags, vet_math math) {
         VET_APPEND(*flags, *flag);
 }
 
+// A worker dies with its supervisor, but a compiler's processes would not. So a shell waits for the
+// end of a pipe that only the worker holds, and then kills the process group that the worker leads.
+typedef struct {
+    pid_t shell; // 0 if there is none
+    int lifeline;
+} watcher;
+
+static watcher start_watcher(void) {
+    int ends[2];
+    if (pipe2(ends, O_CLOEXEC) != 0)
+        return (watcher){.lifeline = -1};
+    watcher started = {.lifeline = ends[1]};
+    vet_scoped char *script = vet_format("read -r line; kill -s KILL -- -%d", getpid());
+    char *const arguments[] = {"sh", "-c", script, NULL};
+    posix_spawn_file_actions_t actions;
+    posix_spawn_file_actions_init(&actions);
+    posix_spawn_file_actions_adddup2(&actions, ends[0], STDIN_FILENO);
+    if (posix_spawn(&started.shell, "/bin/sh", &actions, NULL, arguments, (char *[]){NULL}) != 0)
+        started.shell = 0;
+    posix_spawn_file_actions_destroy(&actions);
+    close(ends[0]);
+    return started;
+}
+
+static void stop_watcher(watcher started) {
+    if (started.shell) {
+        kill(started.shell, SIGKILL);
+        TEMP_FAILURE_RETRY(waitpid(started.shell, NULL, 0));
+    }
+    if (started.lifeline >= 0)
+        close(started.lifeline);
+}
+
 static bool run_command(const char *command, const vet_names *arguments, vet_text *output,
                         vet_error *error) {
     char *words = vet_format("%s", command);
@@ -37,7 +76,9 @@ static bool run_command(const char *command, const vet_names *arguments, vet_tex
     VET_EACH (argument, *arguments)
         VET_APPEND(all, *argument);
     VET_APPEND(all, NULL);
+    watcher watching = start_watcher();
     bool ok = vet_process_run(all.items, output, error);
+    stop_watcher(watching);
     free(all.items);
     free(words);
     return ok;

@@ -9,6 +9,7 @@ import pytest
 
 from driver import CORE, ROOT, by_backend
 from test_kernel_subset import CASES, write_case
+from test_survival import wait_for
 
 SYCL = ("--backend", "sycl", "--timeout", "900")
 
@@ -122,6 +123,14 @@ def test_a_compiler_that_hangs_at_once_costs_only_its_own_results(gpuvet):
     statuses = {result["backend"]: result["status"] for result in document["results"]}
     assert statuses == {"cpu": "pass", "sycl": "timeout"}
     assert is_gone(gpuvet)
+
+
+def test_no_process_of_a_hanging_compiler_outlives_kill_9(gpuvet):
+    env = false_compiler(gpuvet, runtime="sleep 600 & echo $! > started; mv started pid; wait")
+    with gpuvet.start("devices", "--backend", "sycl", env=env) as supervisor:
+        wait_for((gpuvet.folder / "pid").exists)
+        supervisor.kill()
+    wait_for(lambda: is_gone(gpuvet))
 
 
 def needs_compiler(test):

@@ -27,6 +27,7 @@ def temporary(gpuvet, monkeypatch):
     folder = gpuvet.folder / ("temporary" * 12)
     folder.mkdir()
     monkeypatch.setenv("TMPDIR", str(folder))
+    monkeypatch.delenv("XDG_RUNTIME_DIR", raising=False)
     return folder
 
 
@@ -93,7 +94,7 @@ def test_a_broken_browser_is_explained_and_cleared_away(gpuvet, temporary, scrip
 
 
 # Like Chromium's crash handler, one of its processes leaves the family.
-HANGS = "mkdir profile; (setsid sleep 600 &); sleep 600"
+HANGS = "mkdir $XDG_RUNTIME_DIR/dconf profile; (setsid sleep 600 &); sleep 600"
 
 
 @pytest.mark.full

@@ -50,7 +50,8 @@ static bool deny_network(void) {
 static _Noreturn void become_program(const webgl_kept *kept, const char *folder) {
     prctl(PR_SET_PDEATHSIG, SIGKILL);
     dup2(open("/dev/null", O_RDONLY | O_CLOEXEC), STDIN_FILENO);
-    const char *const homes[] = {"HOME", "XDG_CONFIG_HOME", "XDG_CACHE_HOME", "XDG_DATA_HOME"};
+    const char *const homes[] = {"HOME", "XDG_CONFIG_HOME", "XDG_CACHE_HOME", "XDG_DATA_HOME",
+                                 "XDG_RUNTIME_DIR"};
     for (size_t i = 0; i < VET_COUNT(homes); i++)
         setenv(homes[i], folder, 1);
     // The path of a socket in it must fit in 108 bytes.
