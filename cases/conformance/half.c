@@ -186,7 +186,9 @@ static void describe(const vet_trial *trial, size_t element, vet_text *text) {
 }
 
 static bool has_f16(const vet_test *test, const vet_api *api, vet_error *error) {
-    return (api->caps.can & VET_CAN_F16) || vet_unavailable(error, "needs capability f16");
+    if (!(api->caps.can & VET_CAN_F16))
+        return vet_unavailable(error, "needs capability f16");
+    return api->spec != VET_CPP || vet_unavailable(error, "C++17 has no arithmetic on halves");
 }
 
 static bool has_bf16(const vet_test *test, const vet_api *api, vet_error *error) {
