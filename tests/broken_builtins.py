@@ -65,8 +65,8 @@ OPENCL = {
        for name in "cos divide exp exp2 exp10 log log2 log10 powr recip rsqrt sin sqrt tan".split()},
     # Integer functions
     **swapped("hadd rhadd"),
-    "abs": "abs(max({0}, ~{0}))",
-    "abs_diff": "abs_diff({0} | (__typeof__({0}))1, {1})",
+    "abs": "abs(max({0}, (__typeof__({0}))~{0}))",
+    "abs_diff": "abs_diff((__typeof__({0}))({0} | (__typeof__({0}))1), {1})",
     "add_sat": "({0} + {1})",
     "sub_sat": "({0} - {1})",
     "clz": "clz((__typeof__({0}))({0} | (__typeof__({0}))1))",
