@@ -95,13 +95,28 @@ def test_nothing_but_failures_is_still_drawn(gpuvet):
 
 
 def test_a_backend_has_one_colour(gpuvet):
-    out = chart(gpuvet, document([saxpy(CUDA, 1), saxpy(GL, 1), *peaks([GL, CUDA])]))
+    out = chart(gpuvet, document([*sweep([CUDA, GL]), *peaks([GL, CUDA])]))
     colours = {(row["target"], row["colour"])
                for path in [*out.glob("backends*.csv"), *out.glob("phases*.csv")]
                for row in rows(path)}
     assert len(colours) == len({colour for _, colour in colours}) == 2
     for _, colour in colours:
-        assert f"#{int(colour):06x}" in (out / "roofline-gpu0-f32.gp").read_text()
+        assert f"#{int(colour):06x}" in (out / "sweep-saxpy-n.gp").read_text()
+
+
+def test_two_files_never_share_a_colour(gpuvet):
+    out = chart(gpuvet, *(document([saxpy(CUDA, 1), saxpy(GL, 1)], f"m{n}") for n in range(6)))
+    colours = {(row["label"].split(":")[0], row["colour"]) for row in rows(out / "machines-saxpy")}
+    assert len(colours) == len({colour for _, colour in colours}) == 6
+
+
+def test_a_line_never_ends_inside_a_quantity(gpuvet):
+    for length in range(40):
+        label = "i" * (3 * length) + " of 4.36 TB/s in 12 ms" * 8
+        out = chart(gpuvet, document([saxpy(CUDA, 1)], label=label), status=3,
+                    env={"PATH": "/nowhere"})
+        lines = re.findall(r'set label "(.*?)"', (out / "backends-saxpy.gp").read_text())
+        assert sum(line.count("4.36 TB/s") + line.count("12 ms") for line in lines) == 16
 
 
 def test_different_sizes_say_so_and_are_no_sweep(gpuvet):
@@ -122,9 +137,15 @@ def test_sweep_and_crossover(gpuvet):
         for row in drawn:
             result = by_place[row["target"], int(row["x"])]
             time_s = result.get("compute_s", math.nan)
-            if kind == "crossover" and row["target"] != CPU and result["status"] == "pass":
+            rate = 12 * int(row["x"]) / time_s
+            if row["target"] != CPU and result["status"] == "pass":
                 time_s += result["runs"][0]["upload_s"] + result["readback_s"]
-            assert float(row["y"]) == pytest.approx(time_s, nan_ok=True)
+            expected = {"sweep": [rate, rate / 1.01, rate / 0.99],
+                        "crossover": [time_s, math.nan, math.nan]}[kind]
+            assert [float(row[key]) for key in ("y", "low", "high")] == pytest.approx(
+                expected, nan_ok=True)
+    assert "yerrorbars" in (out / "sweep-saxpy-n.gp").read_text()
+    assert "10 GB/s" in texts(out / "sweep-saxpy-n.svg")
     assert {"Ahead of the CPU from n=256k: gpu0/cuda (plain).",
             "Ahead of the CPU from n=1M: gpu0/gl (plain).",
             "× gpu0/gl (plain): wrong at n=256k."} <= set(texts(out / "crossover-saxpy-n.svg"))
@@ -139,8 +160,23 @@ def test_roofline(gpuvet):
     assert start[1] / start[0] == pytest.approx(results[1]["rate"]["value"])
     assert ridge[1] / ridge[0] == pytest.approx(results[1]["rate"]["value"])
     assert ridge[1] == end[1] == pytest.approx(results[2]["rate"]["value"])
-    assert {row["target"] for row in rows(path)} == {CUDA, ""}
-    assert "gpu0/gl: 1.67 TB/s, flops wrong" in texts(path)
+    assert {"measured: 3.33 TB/s, 50.0 Top/s",
+            "the device's limit: 4.00 TB/s, 60.0 Top/s"} <= set(texts(path))
+
+
+def test_the_roofline_has_the_workloads_of_all_of_a_machines_files(gpuvet):
+    workloads = [
+        saxpy(CUDA, 1e-3), saxpy(GL, 2e-3), saxpy(VULKAN, 1e-5, in_cache=True),
+        saxpy(OPENCL, 1e-5, "unchecked"),
+        benchmark("gemm", {"m": 60, "n": 60, "k": 60, "type": "f32"}, GL, 1e-4, unit="op/s"),
+        benchmark("gemm", {"m": 60, "n": 60, "k": 60, "type": "f16"}, GL, 1e-5, unit="op/s"),
+        benchmark("gray-scott", {"fuse": 4}, CUDA, 1e-2, unit="cell/s", variant="tiled")]
+    path = chart(gpuvet, document(peaks([CUDA])), document(workloads)) / "roofline-gpu0-f32.svg"
+    dots = {row["label"]: [float(row["x"]), float(row["y"])] for row in rows(path) if row["status"]}
+    assert dots == {"saxpy": pytest.approx([2 / 12, 1e12 * 2 / 12]),
+                    "gemm": pytest.approx([2 * 60**3 / (3 * 4 * 60**2), 1e13]),
+                    "gray-scott": pytest.approx([19 * 4 / 16, 19e11])}
+    assert set(dots) <= set(texts(path))
 
 
 def test_ulp(gpuvet):

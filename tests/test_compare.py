@@ -1,6 +1,7 @@
 """`compare` on files whose truth is known."""
 
 import json
+import re
 
 import pytest
 
@@ -307,13 +308,13 @@ def test_processor_time_does_not_vouch_for_what_it_cannot_see(compare, base, new
     (busy(1, 1), busy(1.2, 1.2), "by processor time"),
     (document(result(each_run={"host_samples_s": [9e-3, 2e-3, 1e-3]})),
      document(result(time=3e-3, noise=0, timer="host", timer_reason="it read zero")),
-     "+50.0%<td class=remarks>Both by the host clock")])
+     r"\+50\.0%.*Both by the host clock")])
 def test_a_report_has_the_evidence_that_compare_has(gpuvet, base, new, remark):
     paths = [save(gpuvet.folder / name, made) for name, made in (("a.json", base), ("b.json", new))]
     gpuvet("report", *paths, "--output", "page.html")
     [row] = [line for line in (gpuvet.folder / "page.html").read_text().splitlines()
              if '<td class="status bad">slower' in line]
-    assert remark in row
+    assert re.search(remark, row)
 
 
 def test_processor_time_never_overrules_elapsed_time(compare):

@@ -91,7 +91,7 @@ def test_a_sound_card_at_its_power_limit_is_healthy(sound):
     for reading in ("power", "temperature", "clock", "speed"):
         assert f'alt="Under load: {reading} (' in page
     assert "limit of 300 W" in chart(page, "power") and "A ring" not in chart(page, "clock")
-    assert "healthy; 2 checks could not be made</h3>" in page
+    assert "healthy; 2 checks could not be made</span>" in page
 
 
 def test_each_fault_that_the_card_tells_of_fails_its_own_check(gpuvet, card):

@@ -1,6 +1,7 @@
 """gpuvet report: what the page says, and how a browser shows it."""
 
 import base64
+import html
 import io
 import json
 import re
@@ -11,11 +12,11 @@ import pytest
 from PIL import Image
 
 from driver import PROGRAM, ROOT
-from fabricate import (AWKWARD, CPU, CUDA, GL, TWENTY, VULKAN, benchmark, conformance, document,
-                       everything, save)
+from fabricate import (AWKWARD, CPU, CUDA, GL, OPENCL, TWENTY, VULKAN, benchmark, conformance,
+                       document, everything, peaks, save)
 from made import node, nodes
 
-DESKTOP, PHONE = 1280, 360
+DESKTOP, PHONE, SMALL_PHONE = 1280, 390, 360
 BY_CSS = "css selector"
 
 # The texts of an SVG that leave it, cross another or are small.
@@ -35,6 +36,14 @@ boxes.forEach(([text, a], i) => {
 });
 frame.remove();
 return boxes.length > 3 ? faults : ["no text"];
+"""
+
+# Unfolds all, and gives the cells that leave the screen or whose text leaves them.
+FIND_CUT_CELLS = """
+document.querySelectorAll("details").forEach(fold => fold.open = true);
+return [...document.querySelectorAll("th, td, .peaks p")].filter(cell =>
+    cell.getBoundingClientRect().right > arguments[0] || cell.scrollWidth > cell.clientWidth + 1
+).map(cell => cell.textContent);
 """
 
 
@@ -58,7 +67,7 @@ def visit(browser, path, width=DESKTOP, scripts=True):
     """Open a page, which must log nothing and ask for nothing but itself."""
     browser.get("about:blank")
     browser.execute_cdp_cmd("Emulation.setDeviceMetricsOverride", {
-        "width": width, "height": 800, "deviceScaleFactor": 1, "mobile": width == PHONE})
+        "width": width, "height": 800, "deviceScaleFactor": 1, "mobile": width < DESKTOP})
     browser.execute_cdp_cmd("Emulation.setScriptExecutionDisabled", {"value": not scripts})
     browser.get_log("performance")
     browser.get(path.as_uri())
@@ -80,6 +89,23 @@ def report(gpuvet, *inputs, **options):
     return gpuvet.folder / "page.html"
 
 
+def words(path, pattern):
+    """The text of each part of the page that the pattern's group matches."""
+    return [" ".join(html.unescape(re.sub("<[^>]*>", "", re.sub("<(td|dd|p)\\b", r" \g<0>", part)))
+                     .split()) for part in re.findall(pattern, path.read_text(), re.DOTALL)]
+
+
+def findings(path):
+    return words(path, r"<li>(.*?)(?=<li|</ul>)")
+
+
+def evidence(path):
+    [box] = re.findall(r"<div id=verdict.*?</dl>", path.read_text(), re.DOTALL)
+    part = path.with_name("verdict.html")
+    part.write_text(box)
+    return words(part, r"<dt>(.*?)(?=<dt>|</dl>)")
+
+
 def embedded(path, kind):
     return [base64.b64decode(data)
             for data in re.findall(f'data:image/{kind}[+a-z]*;base64,([^"]*)', path.read_text())]
@@ -95,14 +121,15 @@ def saxpy(target, time_s=1e-3, status="pass", **more):
 ], ids=["one", "twenty", "awkward"])
 def test_the_page_fits_a_desk_and_a_phone(gpuvet, browser, targets, names):
     page = report(gpuvet, everything(gpuvet.folder / "runs", targets, **names))
-    for width in (PHONE, DESKTOP):
+    for width, chart_width in ((SMALL_PHONE, 360), (PHONE, 360), (DESKTOP, 560)):
         visit(browser, page, width)
+        assert browser.execute_script(FIND_CUT_CELLS, width) == []
         assert browser.execute_script("return document.documentElement.scrollWidth") <= width
         sizes = browser.execute_script("""return [...document.images].filter(
             image => image.offsetParent).map(image => [image.naturalWidth, image.width])""")
-        assert len(sizes) > 10 and {tuple(size) for size in sizes} == {(min(width, 760),) * 2}
-    assert shown(browser, "h2") == ["Machines and devices", "Charts", "Benchmarks", "Conformance",
-                                    "Failures", "Comparison", "History", "Files"]
+        assert len(sizes) > 3 and {tuple(size) for size in sizes} == {(chart_width,) * 2}
+    assert shown(browser, "h2") == ["Failures", "Comparison", "History", "Rooflines and sweeps",
+                                    "Benchmarks", "Conformance", "Machines and devices", "Files"]
     assert browser.execute_script("""return [...document.links].filter(
         link => !document.getElementById(link.hash.slice(1))).length""") == 0
     assert len(shown(browser, "script")) == 1
@@ -111,35 +138,144 @@ def test_the_page_fits_a_desk_and_a_phone(gpuvet, browser, targets, names):
         assert browser.execute_script(FIND_CLASHES, svg.decode()) == []
 
 
+def test_the_published_page_is_short_and_answers_on_its_first_screen(gpuvet, browser):
+    page = report(gpuvet, ROOT / "results" / "published")
+    assert page.stat().st_size < 4 << 20
+    visit(browser, page)
+    assert browser.execute_script("return document.documentElement.scrollHeight") < 8000
+    assert len(shown(browser, ".workloads h3")) == 4 and shown(browser, ".peaks .value")
+    assert browser.execute_script(
+        "return document.getElementById('overview').getBoundingClientRect().bottom") <= 800
+    visit(browser, page, PHONE)
+    assert browser.execute_script(FIND_CUT_CELLS, PHONE) == []
+    assert browser.execute_script("return document.documentElement.scrollWidth") <= PHONE
+
+
+def test_peaks_and_the_lead_over_the_cpu(gpuvet):
+    """The CPU has a smaller size, so that only rates compare. Nothing wrong or unchecked leads."""
+    on_cpu = [benchmark("saxpy", {"n": 8}, CPU, 1e-3, work=2e7),
+              benchmark("saxpy", {"n": 8, "precision": "f64"}, CPU, 1e-3, work=9e7)]
+    on_gpu = [saxpy(CUDA), saxpy(OPENCL, 4e-3), saxpy(GL, 1e-6, "unchecked"),
+              saxpy(VULKAN, 0, "wrong")]
+    page = report(gpuvet, document(on_cpu), document(on_gpu + peaks([CUDA])))
+    assert words(page, r"<p class=subject>(.*?)</p>") == ["Model 9000"]
+    assert words(page, r"<div><h3>(.*?)</div>\n")[0] == (
+        "Memory bandwidth 3.33 TB/s 83% of 4.00 TB/s stream triad on cuda")
+    assert words(page, r"<h3 title=.*?>(.*?)</h3>") == ["saxpy 50× the CPU"]
+    assert words(page, r"<th scope=row>(.*?)(?=<tr>|</table>)") == [
+        "cuda 1.00 TB/s", "opencl 250 GB/s", "gl unchecked", "vulkan wrong", "CPU 20.0 GB/s"]
+
+
+def test_a_machine_is_shown_once_unless_its_driver_changed(gpuvet):
+    runs = [document([result], day=day) for day, result in enumerate(
+        [saxpy(CUDA), conformance("a/b", GL, "wrong"), conformance("a/c", GL)])]
+    assert report(gpuvet, *runs).read_text().count("<dt>name<dd>rig") == 1
+    runs[2]["targets"][0]["driver_version"] = "2.0"
+    page = report(gpuvet, *runs)
+    assert page.read_text().count("<dt>name<dd>rig") == 2
+    assert words(page, r"<h4>(wrong on .*?)</h4>") == [f"wrong on {GL} Model 9000, Vendor 1.0"]
+
+
+@pytest.mark.parametrize("base, new, claim", [
+    ([conformance("a/b", GL)], [conformance("a/b", GL)],
+     "No time was compared. Statuses: 1 the same"),
+    ([saxpy(GL, runs=1)], [saxpy(GL, 1, runs=1)], "Compute times: 1 could not be judged"),
+    ([saxpy(GL, runs=9), saxpy(CUDA, runs=9)], [saxpy(GL, runs=9), saxpy(CUDA, 1e-4, runs=9)],
+     "Compute times: 1 faster, 1 the same"),
+])
+def test_a_comparison_says_what_it_compared(gpuvet, base, new, claim):
+    assert evidence(report(gpuvet, document(base), document(new)))[-1] == f"Baseline {claim}"
+
+
+def test_files_of_different_work_have_no_baseline_unless_something_broke(gpuvet):
+    tests = [conformance(f"a/{n}", GL) for n in range(5)]
+    runs = [document([saxpy(GL)]), document(tests, day=1)]
+    one = {"selection": {"planned": [{"name": "a/0", "target": GL}]}}
+    assert "Baseline" not in report(gpuvet, *runs, {**document(tests[:1], day=2), **one}).read_text()
+    page = report(gpuvet, *runs, {**document([conformance("a/0", GL, "wrong")], day=2), **one})
+    assert evidence(page)[-1] == "Baseline No time was compared. Statuses: 1 newly failing"
+
+
+def test_a_failure_hides_no_other_finding(gpuvet):
+    base = document([saxpy(GL, runs=9), saxpy(CUDA, runs=9), saxpy(CPU, runs=9)])
+    new = document([saxpy(GL, 1.5e-3, runs=9), saxpy(CUDA, 3e-3, runs=9), saxpy(CPU, runs=9),
+                    conformance("a/b", GL, "wrong"), conformance("a/b", CUDA, "crash"),
+                    conformance("a/c", GL, unexpected_pass=True, expectation="bug 12"),
+                    conformance("a/d", GL, "wrong", expected=True), conformance("a/e", GL, "skip")])
+    new["missing"] = [{"backend": "cuda", "reason": "", "status": "crash"}]
+    page = report(gpuvet, base, new)
+    assert findings(page) == [
+        "a/b: wrong on gpu0/gl; crash on gpu0/cuda", "a/c: unexpected pass on gpu0/gl",
+        "saxpy[n=1024]: 200% slower on gpu0/cuda", "saxpy[n=1024]: 50% slower on gpu0/gl",
+        "1 driver failed to start", "Known faults made 1 test fail, as expected"]
+    assert evidence(page)[1] == ("Conformance 1 passed, 2 failed, 1 failed as expected, "
+                                 "1 expected to fail but passed, 1 skipped, on 2 targets")
+    assert "<dd>bug 12" in page.read_text()
+
+
+def test_a_lasting_slowdown_is_a_finding(gpuvet):
+    page = report(gpuvet, everything(gpuvet.folder / "runs", [CUDA]), env={"PATH": "/nowhere"})
+    assert re.fullmatch(rf"mandelbox\[width=1820\]: became (49|50|51)% slower on {CUDA}, "
+                        "with the run of 2025-01-07", findings(page)[-1])
+
+
+def test_a_fault_shows_its_kernel_and_known_ones_stand_apart(gpuvet):
+    known = {"expected": True, "expectation": "the loop is dropped", "kernel": "r = a < b;"}
+    page = report(gpuvet, document([
+        conformance("a/b", GL, "wrong", **known), conformance("a/b", CUDA, "wrong", **known),
+        conformance("fuzz/wrong-loop", GL, "wrong", kernel="KERNEL { gl }"),
+        conformance("fuzz/wrong-loop", CUDA, "wrong", kernel="KERNEL { cuda }")]))
+    assert words(page, "<h1>(.*?)</h1>") == ["Generated programs failed in 2 ways"]
+    assert words(page, "<pre class=kernel>(.*?)</pre>") == [
+        "KERNEL { gl }", "KERNEL { cuda }", "r = a < b;"]
+    assert words(page, "<section id=known>.*?<summary>(.*?)</summary>") == [
+        "a/b wrong on gpu0/gl and gpu0/cuda: the loop is dropped"]
+
+
+def test_a_link_unfolds_its_failure(gpuvet, browser):
+    visit(browser, report(gpuvet, document([conformance(f"a/{n}", GL, "wrong", kernel=f"r = {n};")
+                                            for n in range(4)])))
+    assert shown(browser, ".kernel") == ["r = 0;", "r = 1;", "", ""]
+    browser.find_elements(BY_CSS, "#verdict li a")[3].click()
+    assert shown(browser, ".kernel") == ["r = 0;", "r = 1;", "", "r = 3;"]
+
+
 def test_tables_sort_by_value_and_stand_without_scripts(gpuvet, browser):
     page = report(gpuvet, document([saxpy(VULKAN, 0, "wrong"), saxpy(CPU, 2), saxpy(CUDA, 9e-4),
                                     saxpy(GL, 0.03)]))
     visit(browser, page)
     times = "#benchmarks td:nth-child(3)"
-    for expected in (["900 us", "30.0 ms", "2.00 s", ""], ["2.00 s", "30.0 ms", "900 us", ""]):
+    for expected in (["900 µs", "30.0 ms", "2.00 s", ""], ["2.00 s", "30.0 ms", "900 µs", ""]):
         browser.find_element(BY_CSS, "#benchmarks th:nth-child(3) button").click()
         assert shown(browser, times) == expected
     visit(browser, page, scripts=False)
     assert shown(browser, "button") == []
-    assert shown(browser, times) == ["", "2.00 s", "900 us", "30.0 ms"]
-    assert shown(browser, "main > :first-child h1") == ["1 of 4 results failed"]
+    assert shown(browser, times) == ["", "2.00 s", "900 µs", "30.0 ms"]
+    assert shown(browser, "h1") == ["1 of 4 results failed"]
 
 
 def test_failures_are_shown_literally_with_their_commands(gpuvet, browser):
-    results = [{**conformance(f"topic/{n}", CUDA, "wrong"), "reason": text, "command": text}
+    results = [{**conformance(f"topic/{n}", CUDA, "wrong"), "reason": text, "command": text,
+                "kernel": text, "expectation": text}
                for n, text in enumerate(AWKWARD)] + [conformance("topic/0", GL)]
     visit(browser, report(gpuvet, document(results, label=AWKWARD[3])))
-    for selector in (".reason", "article pre"):
+    for selector in (".reason", ".command", ".kernel"):
         assert [element.get_attribute("textContent")
                 for element in browser.find_elements(BY_CSS, selector)] == AWKWARD
+    assert browser.execute_script(FIND_CUT_CELLS, DESKTOP) == []
     assert shown(browser, ".matrix tbody td")[:4] == ["wrong", "pass", "wrong", ""]
     assert browser.title == f"gpuvet: rig, {AWKWARD[3]}"
 
 
 @pytest.mark.parametrize("documents, tone, headline", [
-    ([document([saxpy(CPU), saxpy(GL)])], "good", "All 2 results passed"),
+    ([document([saxpy(CPU), saxpy(GL)])], "good", "All 2 checked results passed"),
+    ([document([saxpy(CPU), saxpy(GL), saxpy(CUDA, 0, "skip")])],
+     "good", "All 2 checked results passed"),
+    ([document([saxpy(CPU), saxpy(GL, 0, "wrong"), saxpy(CUDA, 0, "skip")])],
+     "bad", "1 of 2 results failed"),
+    ([document([conformance("programs", GL)])], "good", "No generated program failed"),
     ([document([saxpy(CPU), saxpy(GL, 0, "crash", expected=True)])],
-     "good", "1 of 2 results passed"),
+     "good", "No unexpected failure"),
     ([document([saxpy(CPU, status="unchecked"), saxpy(GL, 0, "skip")])],
      "doubtful", "No answer was checked"),
     ([document([saxpy(CPU, unexpected_pass=True)])], "bad", "1 expected failure passed"),
@@ -148,10 +284,11 @@ def test_failures_are_shown_literally_with_their_commands(gpuvet, browser):
     ([{**document([saxpy(CPU)]), "missing": [{"backend": "gl", "reason": "", "status": "crash"}]}],
      "bad", "1 driver failed to start"),
     ([document([saxpy(GL, 1, runs=9)]), document([saxpy(GL, 2, runs=9)])],
-     "bad", "1 result got worse"),
+     "bad", "1 result got slower"),
     ([document([saxpy(GL, 1, runs=9)]), document([saxpy(GL, 2, runs=9)], "slow machine")],
-     "good", "All 2 results passed"),
-    ([document([saxpy(GL, 0, "wrong")]), document([saxpy(GL)])], "good", "1 of 1 result passed"),
+     "good", "All 2 checked results passed"),
+    ([document([saxpy(GL, 0, "wrong")]), document([saxpy(GL)])],
+     "good", "The one checked result passed"),
     ([document([saxpy(GL, 0, "wrong")]), document([saxpy(GL)], model="Another")],
      "bad", "1 of 2 results failed"),
     ([document([conformance("a/b", GL, "wrong")]), document([saxpy(GL)])],
@@ -159,19 +296,8 @@ def test_failures_are_shown_literally_with_their_commands(gpuvet, browser):
 ])
 def test_verdict(gpuvet, documents, tone, headline):
     page = report(gpuvet, *documents).read_text()
-    assert re.search(r"<header id=verdict class=(\w+).*?<h1>(.*?)<", page).groups() == (
+    assert re.search(r"<div id=verdict class=(\w+).*?<h1>(.*?)<", page).groups() == (
         tone, headline)
-
-
-def test_a_failure_hides_no_other_finding(gpuvet, browser):
-    content = document([conformance("a/b", GL, "wrong"),
-                        conformance("a/c", GL, unexpected_pass=True, expectation="bug 12")])
-    content["missing"] = [{"backend": "cuda", "reason": "", "status": "crash"}]
-    visit(browser, report(gpuvet, content))
-    assert shown(browser, "#verdict li") == [f"wrong: a/b on {GL}", f"unexpected pass: a/c on {GL}"]
-    assert "Drivers that failed to start: 1." in shown(browser, "#verdict p")
-    assert "Expected: bug 12" in shown(browser, "#failures p")
-    assert shown(browser, ".matrix a") == ["wrong", "unexpected pass"]
 
 
 def test_a_long_matrix_keeps_its_targets_in_view(gpuvet, browser):
@@ -179,10 +305,11 @@ def test_a_long_matrix_keeps_its_targets_in_view(gpuvet, browser):
     page = report(gpuvet, document(results))
     for width in (PHONE, DESKTOP):
         visit(browser, page, width)
+        assert browser.execute_script(FIND_CUT_CELLS, width) == []
         assert shown(browser, ".matrix tbody tr:nth-child(-n+2) th") == ["a/250", "a/0"]
         assert browser.execute_script("""
             document.querySelector(".matrix tbody tr:nth-child(200)").scrollIntoView(false);
-            return document.querySelector(".matrix thead span").getBoundingClientRect().top""") >= 0
+            return document.querySelector(".matrix thead").getBoundingClientRect().top""") >= 0
 
 
 def test_pictures_travel_with_their_result_file(gpuvet):
@@ -221,7 +348,8 @@ def test_a_result_file_cannot_pull_in_other_files(gpuvet):
 
 
 def test_without_gnuplot_the_tables_stay(gpuvet):
-    page = report(gpuvet, document([saxpy(CUDA)]), env={"PATH": "/nowhere"}).read_text()
+    page = report(gpuvet, document([saxpy(CUDA), *peaks([CUDA])]),
+                  env={"PATH": "/nowhere"}).read_text()
     assert "apt-get install gnuplot-nox" in gpuvet.last.stderr
     assert "gnuplot-nox" in page and "1.00 TB/s" in page and "<img" not in page
 
@@ -280,10 +408,10 @@ def test_a_fleet(gpuvet, browser):
         visit(browser, page, width)
         assert browser.execute_script("return document.documentElement.scrollWidth") <= width
     assert shown(browser, "h1") == ["2 of 42 machines stand out"]
-    assert shown(browser, "#fleet > div td:first-child") == [AWKWARD[3], "z"]
+    assert shown(browser, "#fleet > table td:first-child") == [AWKWARD[3], "z"]
     assert [len(browser.find_elements(BY_CSS, f"#fleet {part}"))
             for part in ("circle", "circle.bad", "details tbody tr")] == [83, 1, 42]
     in_full = shown(browser, "#benchmarks h3")
     assert len(in_full) == 6 and {AWKWARD[3], "z"} <= set(in_full)
     visit(browser, report(gpuvet, *fleet[:3]))
-    assert shown(browser, "h1") == ["All 48 results passed"]
+    assert shown(browser, "h1") == ["All 48 checked results passed"]

@@ -49,6 +49,7 @@ static vet_exit run(const json_t *given, vet_error *error) {
         vet_notice("passed over: %s", json_string_value(reason));
     if (ok) {
         vet_inputs_find_fleet(&sources);
+        vet_inputs_drop_incidental_comparison(&sources);
         vet_scoped char *page = vet_page_make(&sources, error);
         if (*error->text)
             vet_notice("the report has no charts: %s", error->text);

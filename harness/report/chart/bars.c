@@ -1,7 +1,6 @@
 // The charts that put results side by side: backends, phases, machines, and a comparison.
 #include "report/chart/kinds.h"
 
-#include "base/stats.h"
 #include "base/units.h"
 #include "report/chart/rows.h"
 #include "results/analysis/compare.h"
@@ -10,32 +9,8 @@
 
 #include <math.h>
 
-// The range of the runs' times; of one run, the middle half of its samples.
-static void find_interval(const json_t *result, double *least_s, double *most_s) {
-    const json_t *runs = json_object_get(result, "runs");
-    bool one_run = json_array_size(runs) == 1;
-    vet_scoped vet_numbers times = {0};
-    VET_JSON_EACH (item, one_run ? json_object_get(json_array_get(runs, 0), "samples_s") : runs)
-        VET_APPEND(times, one_run ? json_number_value(item) : vet_run_compute_s(item));
-    vet_scoped double *sorted = vet_sorted(times.items, times.count);
-    size_t cut = one_run ? times.count / 4 : 0;
-    *least_s = times.count > 1 ? sorted[cut] : NAN;
-    *most_s = times.count > 1 ? sorted[times.count - 1 - cut] : NAN;
-}
-
-static double limit_of(const vet_inputs_file *source, const json_t *result) {
-    double limit = vet_json_real(json_object_get(result, "metrics"), "limit_per_s");
-    bool streams = vet_json_is(result, "case", "saxpy") || vet_json_is(result, "case", "stream");
-    if (limit == 0 && streams && !vet_json_flag(result, "in_cache"))
-        limit = vet_json_real(vet_device_of(source->document, result), "peak_bytes_per_s");
-    return limit > 0 && limit < 1e30 ? limit : NAN;
-}
-
-// With the µ that the axes have.
 static const char *time_in_words(vet_charts *charts, double time_s) {
-    vet_label label = vet_label_seconds(time_s);
-    int digits = (int)strcspn(label.text, "u");
-    return vet_charts_text(charts, "%.*s%s", digits, label.text, label.text[digits] ? "µs" : "");
+    return vet_charts_text(charts, "%s", vet_with_micro_sign(vet_label_seconds(time_s)).text);
 }
 
 static const char *caveats(vet_charts *charts, const json_t *result) {
@@ -56,7 +31,7 @@ static vet_chart_row labelled_row(vet_charts *charts, const vet_inputs_file *sou
                          .verdict = status,
                          .ink = vet_status_ink(status),
                          .target = vet_json_text(result, "target"),
-                         .backend = vet_json_text(result, "backend"),
+                         .colour = vet_backend_colour(vet_json_text(result, "backend")),
                          .status = status,
                          .phases_s = {NAN, NAN, NAN}};
     row.value = row.low = row.high = row.limit = NAN;
@@ -84,12 +59,11 @@ static vet_chart_row rate_row(vet_rows *rows, vet_charts *charts, const vet_inpu
     if (!isnan(rate))
         words = vet_charts_text(charts, "%s%s", vet_label_rate(rate, "").text, unit);
     if (!isnan(rate) && vet_same(unit, rows->axis.unit)) {
-        double least_s, most_s;
-        find_interval(result, &least_s, &most_s);
+        vet_rate_interval interval = vet_chart_interval(result);
         row.value = rate;
-        row.low = rate * compute_s / most_s;
-        row.high = rate * compute_s / least_s;
-        row.limit = limit_of(source, result);
+        row.low = interval.low;
+        row.high = interval.high;
+        row.limit = vet_chart_limit(source, result);
     }
     row.verdict = vet_charts_text(charts, "%s, %s%s", words, time_in_words(charts, compute_s),
                                   caveats(charts, result));
@@ -100,8 +74,7 @@ static vet_rows rate_rows(vet_caption caption) {
     return (vet_rows){
         caption,
         {"rate; longer is faster", ""},
-        .interval_note = "Whiskers: the range of the runs; of a single run, the middle half of its "
-                         "samples.",
+        .interval_note = VET_INTERVAL_NOTE,
         .groups_note = "The groups differ in size or settings, as their headings say.",
     };
 }
@@ -182,6 +155,16 @@ void vet_chart_phases(vet_charts *charts, const vet_inputs_file *source) {
     }
 }
 
+// Paul Tol's bright colours, one for each file that is drawn side by side.
+static unsigned colour_of_file(const vet_inputs *sources, const vet_inputs_file *source) {
+    static const unsigned colours[VET_MAX_SIDE_BY_SIDE] = {0x4477aa, 0xccbb44, 0xaa3377,
+                                                           0x66ccee, 0x228833, 0xee6677};
+    size_t before = 0;
+    for (const vet_inputs_file *other = sources->files.items; other < source; other++)
+        before += other->side_by_side;
+    return colours[before];
+}
+
 // `entries` are the results of one case, each with the index of its `file` added.
 static void draw_machines(vet_charts *charts, const vet_inputs *sources, const char *of,
                           const json_t *entries) {
@@ -208,6 +191,7 @@ static void draw_machines(vet_charts *charts, const vet_inputs *sources, const c
                 const vet_inputs_file *source = vet_chart_file_of(sources, entry);
                 vet_chart_row row = rate_row(&rows, charts, source, entry);
                 row.label = vet_charts_text(charts, "%s: %s", source->title, row.label);
+                row.colour = colour_of_file(sources, source);
                 VET_APPEND(rows.rows, row);
             }
         }

@@ -121,6 +121,8 @@ void vet_canvas_record(vet_canvas *canvas, const double *numbers, size_t count,
 }
 
 bool vet_canvas_open(vet_canvas *canvas, vet_charts *charts, vet_caption caption) {
+    if (charts->kinds && !vet_has_word(charts->kinds, caption.kind))
+        return false;
     size_t count = 0;
     VET_EACH (chart, charts->all)
         count += vet_same(chart->kind, caption.kind);

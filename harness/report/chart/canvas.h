@@ -22,7 +22,7 @@ typedef struct {
     vet_text script, data;
 } vet_canvas;
 
-// Writes the title. False if there are enough charts of this kind.
+// Writes the title. False if this kind of chart is not wanted, or there are enough of it.
 bool vet_canvas_open(vet_canvas *canvas, vet_charts *charts, vet_caption caption);
 
 // Adds the notes, but for those that are NULL, then the plot command, and hands the chart over.

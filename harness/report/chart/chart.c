@@ -3,8 +3,6 @@
 
 #include "report/text/print.h"
 
-#include <math.h>
-
 vet_palette *vet_backend_palette;
 
 unsigned vet_backend_colour(const char *backend) {
@@ -50,24 +48,19 @@ const char *vet_chart_devices(vet_charts *charts, const vet_inputs_file *source,
     return text;
 }
 
-double vet_number_or_nan(const json_t *object, const char *key) {
-    return json_is_number(json_object_get(object, key)) ? vet_json_real(object, key) : NAN;
-}
-
-double vet_chart_rate(const json_t *result) {
-    double rate = vet_json_real(json_object_get(result, "rate"), "value");
-    return json_object_get(result, "compute_s") && rate > 1e-30 && rate < 1e30 ? rate : NAN;
-}
-
 void vet_charts_make(vet_charts *charts, const vet_inputs *sources) {
-    static void (*const of_one_file[])(vet_charts *, const vet_inputs_file *) = {
-        vet_chart_backends,  vet_chart_phases, vet_chart_sweeps,
-        vet_chart_rooflines, vet_chart_ulp,    vet_chart_stress,
-    };
-    for (size_t kind = 0; kind < VET_COUNT(of_one_file); kind++)
+    typedef void chart_kind(vet_charts *, const vet_inputs_file *);
+    static chart_kind *const of_a_machine[] = {vet_chart_backends, vet_chart_phases,
+                                               vet_chart_rooflines, vet_chart_ulp};
+    static chart_kind *const of_a_file[] = {vet_chart_sweeps, vet_chart_stress};
+    for (size_t kind = 0; kind < VET_COUNT(of_a_machine); kind++)
+        VET_EACH (machine, sources->machines)
+            if (!machine->brief)
+                of_a_machine[kind](charts, machine);
+    for (size_t kind = 0; kind < VET_COUNT(of_a_file); kind++)
         for (size_t i = sources->files.count; i-- > 0;)
             if (!sources->files.items[i].brief)
-                of_one_file[kind](charts, &sources->files.items[i]);
+                of_a_file[kind](charts, &sources->files.items[i]);
     vet_chart_machines(charts, sources);
     vet_chart_comparison(charts, sources);
     vet_chart_history(charts, sources);

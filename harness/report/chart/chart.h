@@ -3,8 +3,7 @@
 
 #include "report/chart/inputs.h"
 
-// In pixels: for a page or a screen, and for a phone.
-enum { VET_CHART_WIDTH = 760, VET_CHART_NARROW_WIDTH = 360 };
+enum { VET_CHART_WIDTH = 760 }; // in pixels, for a chart that stands alone
 
 typedef struct {
     const char *kind; // "backends"
@@ -16,12 +15,13 @@ typedef struct {
 typedef struct {
     int width;
     size_t most_of_a_kind;
+    const char *kinds; // with spaces between them; NULL for all
     VET_LIST(vet_chart) all;
-    size_t left_out; // for being more than that
+    size_t left_out; // for being too many of a kind
     VET_LIST(char *) texts;
 } vet_charts;
 
-// Adds every chart that the files give. The first two members are set beforehand; the charts'
+// Adds every chart that the files give. The first three members are set beforehand; the charts'
 // names and order do not depend on the width.
 void vet_charts_make(vet_charts *charts, const vet_inputs *sources);
 void vet_charts_clear(vet_charts *charts);

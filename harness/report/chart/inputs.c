@@ -183,6 +183,23 @@ static void compare_last(vet_inputs *sources) {
     sources->comparison = vet_compare(sources->base->document, new->document, &options);
 }
 
+void vet_inputs_drop_incidental_comparison(vet_inputs *sources) {
+    size_t shared = 0;
+    size_t one_sided = 0;
+    bool changed = false;
+    VET_JSON_EACH (entry, json_object_get(sources->comparison, "results")) {
+        if (!vet_json_flag(entry, "gates"))
+            continue;
+        one_sided += vet_is_on_one_side(entry);
+        shared += !vet_is_on_one_side(entry);
+        changed |= vet_comparison_is_regression(entry) || vet_is_improvement(entry);
+    }
+    if (sources->files.count <= 2 || changed || shared >= one_sided)
+        return;
+    json_decref(sources->comparison);
+    sources->comparison = NULL;
+}
+
 static bool find_history(vet_inputs *sources, vet_error *error) {
     json_auto_t *paths = json_array();
     json_auto_t *counts = json_object();
@@ -204,6 +221,7 @@ bool vet_inputs_read(vet_inputs *sources, const json_t *paths, vet_error *error)
         return false;
     put_in_order(sources, paths);
     find_latest(sources);
+    vet_inputs_merge(sources);
     compare_last(sources);
     return find_history(sources, error);
 }
@@ -222,17 +240,25 @@ void vet_inputs_find_fleet(vet_inputs *sources) {
                 json_object_set(in_full, vet_json_text(machine, "name"), machine);
     VET_EACH (source, sources->files)
         source->brief = sources->fleet && !json_object_get(in_full, source->machine);
+    VET_EACH (machine, sources->machines)
+        machine->brief = sources->fleet && !json_object_get(in_full, machine->machine);
+}
+
+static void clear_file(vet_inputs_file *source) {
+    free(source->path);
+    free(source->title);
+    json_decref(source->document);
+    json_decref(source->results);
+    json_decref(source->latest);
 }
 
 void vet_inputs_clear(vet_inputs *sources) {
-    VET_EACH (source, sources->files) {
-        free(source->path);
-        free(source->title);
-        json_decref(source->document);
-        json_decref(source->results);
-        json_decref(source->latest);
-    }
+    VET_EACH (source, sources->files)
+        clear_file(source);
+    VET_EACH (machine, sources->machines)
+        clear_file(machine);
     free(sources->files.items);
+    free(sources->machines.items);
     json_decref(sources->skipped);
     json_decref(sources->comparison);
     json_decref(sources->history);

@@ -6,7 +6,7 @@
 enum { VET_MAX_INPUTS = 1000, VET_MAX_SIDE_BY_SIDE = 6, VET_MOST_IN_FULL = 6 };
 
 typedef struct {
-    size_t index; // among the files
+    size_t index; // among the files, or the machines
     char *path;
     const char *machine, *label, *started; // from the document
     char *title; // the machine and the label; the start too, if another file has the same
@@ -19,7 +19,12 @@ typedef struct {
 
 typedef struct {
     VET_LIST(vet_inputs_file) files; // oldest first; two that were named keep their order
-    json_t *skipped;                 // why each file in a folder was passed over
+
+    // Each machine once, the latest first, with the `latest` results of all its files. Its document
+    // has only `machine`, `devices`, `targets` and `missing`, and it has no `path` or `results`.
+    VET_LIST(vet_inputs_file) machines;
+
+    json_t *skipped; // why each file in a folder was passed over
 
     // The last file against an earlier one, if there is one with a result of the same name.
     json_t *comparison;
@@ -33,11 +38,23 @@ typedef struct {
 bool vet_inputs_read(vet_inputs *sources, const json_t *paths, vet_error *error);
 void vet_inputs_clear(vet_inputs *sources);
 
-// Sets `fleet`, and each file's `brief`.
+// merged.c: sets `machines`, as the last step of reading.
+void vet_inputs_merge(vet_inputs *sources);
+
+// Sets `fleet`, and the `brief` of each file and machine.
 void vet_inputs_find_fleet(vet_inputs *sources);
+
+// Forgets a comparison that nobody asked for: among three files or more, that of two which mostly
+// hold different work, if it found no change.
+void vet_inputs_drop_incidental_comparison(vet_inputs *sources);
 
 // The model of a result's device, or else its id.
 const char *vet_inputs_model(const vet_inputs_file *source, const json_t *result);
+
+// False if later files have taken the place of all its results.
+static inline bool vet_inputs_is_current(const vet_inputs_file *file) {
+    return json_array_size(file->latest) > 0 || json_array_size(file->results) == 0;
+}
 
 static inline bool vet_is_benchmark(const json_t *result) {
     return !vet_json_is(result, "kind", "conformance");
@@ -46,4 +63,8 @@ static inline bool vet_is_benchmark(const json_t *result) {
 // Whether an entry of the comparison is of a result that only one of the runs was asked for.
 static inline bool vet_is_on_one_side(const json_t *entry) {
     return vet_json_is(entry, "verdict", "added") || vet_json_is(entry, "verdict", "removed");
+}
+
+static inline bool vet_is_improvement(const json_t *entry) {
+    return vet_json_is(entry, "verdict", "faster") || vet_json_is(entry, "verdict", "fixed");
 }

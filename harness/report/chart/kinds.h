@@ -2,14 +2,17 @@
 #pragma once
 
 #include "report/chart/chart.h"
+#include "report/chart/values.h"
 
-// Of one file's latest results.
+// Of one machine's latest results.
 void vet_chart_backends(vet_charts *charts, const vet_inputs_file *source);
 void vet_chart_phases(vet_charts *charts, const vet_inputs_file *source);
-void vet_chart_sweeps(vet_charts *charts, const vet_inputs_file *source);
 void vet_chart_rooflines(vet_charts *charts, const vet_inputs_file *source);
-void vet_chart_stress(vet_charts *charts, const vet_inputs_file *source);
 void vet_chart_ulp(vet_charts *charts, const vet_inputs_file *source);
+
+// Of one file's, since a line joins only what was measured together.
+void vet_chart_sweeps(vet_charts *charts, const vet_inputs_file *source);
+void vet_chart_stress(vet_charts *charts, const vet_inputs_file *source);
 
 // Of several files.
 void vet_chart_machines(vet_charts *charts, const vet_inputs *sources);
@@ -32,8 +35,3 @@ const char *vet_chart_target(vet_charts *charts, const vet_inputs_file *source,
 // Names the models of the devices that these results are of.
 const char *vet_chart_devices(vet_charts *charts, const vet_inputs_file *source,
                               const json_t *results);
-
-double vet_number_or_nan(const json_t *object, const char *key);
-
-// A result's rate, or NAN if it has none that can be drawn.
-double vet_chart_rate(const json_t *result);

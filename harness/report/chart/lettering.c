@@ -1,6 +1,8 @@
 // Estimates the widths of letters without a font, and quotes text for gnuplot.
 #include "report/chart/lettering.h"
 
+#include <ctype.h>
+
 static size_t letter_bytes(const char *at) {
     size_t bytes = 1;
     while (((unsigned char)at[bytes] & 0xc0) == 0x80)
@@ -43,16 +45,32 @@ double vet_text_pixels(const char *text) {
     return VET_FONT * width;
 }
 
+// Whether a space stands between a number and a unit, such as "ms" or "pixel/s".
+static bool precedes_unit(const char *text, const char *space) {
+    enum { LONGEST_SYMBOL = 3 };
+    const char *word = space + 1;
+    size_t length = strcspn(word, " ,;.)");
+    bool is_unit = length <= LONGEST_SYMBOL || memchr(word, '/', length);
+    return space > text && isdigit((unsigned char)space[-1]) && is_unit;
+}
+
 size_t vet_lettering_fit(const char *text, double width) {
     const char *at = text;
     const char *gap = NULL;
+    const char *last_resort = NULL; // may part a quantity, so it is only for a line without a gap
     for (; *at; at += letter_bytes(at)) {
         width -= letter_width(at);
+        bool in_quantity = *at == ' ' && precedes_unit(text, at);
         if (width < 0 && at > text && *at != ' ')
-            return (size_t)((gap ? gap : at) - text);
-        if (*at == ' ' || (strchr(",/[-", *at) && at[1] != ' ' && at - text > 1))
+            break;
+        bool inside_word = at - text > 1 && at[1] != ' ';
+        if (in_quantity || (inside_word && *at == '/'))
+            last_resort = at + 1;
+        else if (*at == ' ' || (inside_word && strchr(",[-", *at)))
             gap = at + 1;
     }
+    if (*at && (gap || last_resort))
+        at = gap ? gap : last_resort;
     return (size_t)(at - text);
 }
 

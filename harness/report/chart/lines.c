@@ -1,9 +1,11 @@
 // Lays out a line chart: its axes, the marks for missing points, and the key.
 #include "report/chart/lines.h"
 
+#include "report/chart/values.h"
+
 #include <math.h>
 
-enum { PLOT_HEIGHT = 300, LANE = 13, KEY_SAMPLE = 40, MOST_MARKED_POINTS = 40, MOST_PLACES = 4 };
+enum { PLOT_HEIGHT = 240, LANE = 13, KEY_SAMPLE = 40, MOST_MARKED_POINTS = 40, MOST_PLACES = 4 };
 
 vet_chart_line *vet_lines_find(vet_lines *lines, const char *label, const json_t *result) {
     VET_EACH (line, lines->lines)
@@ -49,14 +51,11 @@ static void add_key(const vet_lines *lines, vet_canvas *canvas) {
         style look = style_of(lines, line);
         double x = VET_MARGIN + width * (double)(i % columns);
         double y = canvas->y + VET_LEADING / 2.0;
-        if (line->points.count == 0)
-            vet_canvas_point(canvas, x + 16, y, 2, look.colour);
-        else
-            vet_text_add(&canvas->script,
-                         "set arrow from screen X(%.1f), Y(%.1f) to screen X(%.1f), Y(%.1f) nohead "
-                         "linewidth 1.8 dashtype %d linecolor rgb \"#%06x\"\n",
-                         x, y, x + 32, y, look.dashes, look.colour);
-        if (line->points.count > 0 && *line->backend)
+        vet_text_add(&canvas->script,
+                     "set arrow from screen X(%.1f), Y(%.1f) to screen X(%.1f), Y(%.1f) nohead "
+                     "linewidth 1.8 dashtype %d linecolor rgb \"#%06x\"\n",
+                     x, y, x + 32, y, look.dashes, look.colour);
+        if (!look.corners)
             vet_canvas_point(canvas, x + 16, y, look.shape, look.colour);
         double height = vet_canvas_wrap(canvas, x + KEY_SAMPLE, canvas->y, width - KEY_SAMPLE,
                                         "left", VET_INK, line->label);
@@ -95,42 +94,83 @@ static void mark_gaps(vet_lines *lines, const vet_chart_line *line, vet_canvas *
     canvas->y += LANE;
 }
 
-// Lines without points may lie on each other, so each gets its shape at a place of its own.
-static void add_tag(const vet_lines *lines, const vet_chart_line *line, vet_canvas *canvas) {
-    style look = style_of(lines, line);
-    if (!look.corners || !*line->backend || line->points.count < 2)
-        return;
-    const vet_chart_point *ends = line->points.items;
-    double share = (double)(line - lines->lines.items + 1) / (double)(lines->lines.count + 1);
-    double x = ends[0].x * pow(ends[1].x / ends[0].x, share);
-    double y = ends[0].y + (ends[1].y - ends[0].y) * (x - ends[0].x) / (ends[1].x - ends[0].x);
-    vet_text_add(&canvas->script,
-                 "set label \"\" at first %.12e, %.12e front point pointtype %d pointsize 1.1 "
-                 "linecolor rgb \"#%06x\"\n",
-                 x, y, look.shape, look.colour);
+static bool has_whiskers(const vet_chart_line *line) {
+    VET_EACH (point, line->points)
+        if (point->low > 0)
+            return true;
+    return false;
+}
+
+static void record_point(vet_canvas *canvas, const vet_chart_line *line,
+                         const vet_chart_point *point) {
+    bool whisker = point->low > 0;
+    const double numbers[] = {point->x, point->y, whisker ? point->low : NAN,
+                              whisker ? point->high : NAN};
+    const char *texts[] = {line->target, point->status, point->where, line->label};
+    vet_canvas_record(canvas, numbers, VET_COUNT(numbers), texts, VET_COUNT(texts));
+}
+
+typedef struct {
+    double left, right, y;
+} name_place;
+
+typedef VET_LIST(name_place) name_places;
+
+static bool is_taken(const name_places *taken, name_place place) {
+    VET_EACH (other, *taken)
+        if (fabs(other->y - place.y) < VET_LEADING && other->left < place.right &&
+            place.left < other->right)
+            return true;
+    return false;
+}
+
+// A name goes below its dot, or else to the next free place towards the middle of the plot.
+static void add_dots(const vet_lines *lines, vet_canvas *canvas, double left, double top) {
+    enum { DISC = 7, BLACK = 0x1a1a1a, BELOW = 12, ASIDE = 4 };
+    double right = vet_canvas_right(canvas);
+    vet_scoped name_places taken = {0};
+    VET_EACH (dot, lines->dots) {
+        double x = left + (right - left) * vet_axis_share(&lines->x, dot->x);
+        double y = top + PLOT_HEIGHT * (1 - vet_axis_share(&lines->y, dot->y));
+        vet_canvas_point(canvas, x, y, DISC, BLACK);
+        double width = vet_text_pixels(dot->name);
+        name_place place = {.left = fmin(x + ASIDE, right - width),
+                            .y = fmin(y + BELOW, top + PLOT_HEIGHT - BELOW)};
+        place.right = place.left + width;
+        double step = place.y > top + PLOT_HEIGHT / 2.0 ? -1 : 1;
+        while (is_taken(&taken, place))
+            place.y += step;
+        VET_APPEND(taken, place);
+        vet_canvas_text(canvas, place.left, place.y, "left", VET_INK, dot->name);
+    }
 }
 
 static char *write_lines(const vet_lines *lines, vet_canvas *canvas) {
     vet_text plot = {0};
     size_t first = 0;
-    vet_text_add(&canvas->data, "x,y,target,status,where,label\n");
+    vet_text_add(&canvas->data, "x,y,low,high,target,status,where,label\n");
     vet_text_add(&plot, "plot NaN");
     VET_EACH (line, lines->lines) {
         style look = style_of(lines, line);
         VET_EACH (point, line->points)
-            vet_canvas_record(
-                canvas, (double[]){point->x, point->y}, 2,
-                (const char *[]){line->target, point->status, point->where, line->label}, 4);
-        if (line->points.count > 0)
+            record_point(canvas, line, point);
+        if (has_whiskers(line))
             vet_text_add(&plot,
-                         ", \\\n     data skip 1 every ::%zu::%zu using ($1):($2) with linespoints "
-                         "pointtype %d pointsize %.1f linewidth 1.8 dashtype %d linecolor rgb "
-                         "\"#%06x\"",
-                         first, first + line->points.count - 1, look.corners ? -1 : look.shape,
-                         line->points.count > MOST_MARKED_POINTS ? 0.4 : 0.8, look.dashes,
-                         look.colour);
+                         ", \\\n     data skip 1 every ::%zu::%zu using 1:2:3:4 with yerrorbars "
+                         "pointtype -1 linecolor rgb \"#%06x\"",
+                         first, first + line->points.count - 1, look.colour);
+        vet_text_add(&plot,
+                     ", \\\n     data skip 1 every ::%zu::%zu using ($1):($2) with linespoints "
+                     "pointtype %d pointsize %.1f linewidth 1.8 dashtype %d linecolor rgb "
+                     "\"#%06x\"",
+                     first, first + line->points.count - 1, look.corners ? -1 : look.shape,
+                     line->points.count > MOST_MARKED_POINTS ? 0.4 : 0.8, look.dashes, look.colour);
         first += line->points.count;
-        add_tag(lines, line, canvas);
+    }
+    VET_EACH (dot, lines->dots) {
+        vet_chart_line of = {dot->name, vet_json_text(dot->result, "target")};
+        vet_chart_point point = {dot->x, dot->y, "pass", vet_json_text(dot->result, "name")};
+        record_point(canvas, &of, &point);
     }
     VET_EACH (event, lines->events) {
         if (isnan(event->y))
@@ -152,10 +192,20 @@ static char *write_lines(const vet_lines *lines, vet_canvas *canvas) {
     return vet_text_take(&plot);
 }
 
-static void draw(vet_lines *lines, vet_canvas *canvas) {
-    VET_EACH (line, lines->lines)
-        VET_EACH (point, line->points)
+static void include_values(vet_lines *lines) {
+    VET_EACH (line, lines->lines) {
+        VET_EACH (point, line->points) {
             vet_axis_include(&lines->y, point->y);
+            vet_axis_include(&lines->y, point->low);
+            vet_axis_include(&lines->y, point->high);
+        }
+    }
+    VET_EACH (dot, lines->dots)
+        vet_axis_include(&lines->y, dot->y);
+}
+
+static void draw(vet_lines *lines, vet_canvas *canvas) {
+    include_values(lines);
     lines->y.logarithmic = lines->y.high > 5 * lines->y.low;
     vet_axis_settle(&lines->y, canvas->charts, 8);
     double left = 0;
@@ -175,7 +225,13 @@ static void draw(vet_lines *lines, vet_canvas *canvas) {
     vet_axis_draw_y(&lines->y, canvas, left, top, canvas->y);
     vet_axis_draw_x(&lines->x, canvas, left, right);
     canvas->y += 6;
+    add_dots(lines, canvas, left, top);
     add_key(lines, canvas);
+    bool whiskers = false;
+    VET_EACH (line, lines->lines)
+        whiskers |= has_whiskers(line);
+    if (whiskers)
+        VET_APPEND(lines->notes, VET_INTERVAL_NOTE);
     vet_scoped char *plot = write_lines(lines, canvas);
     vet_canvas_close(canvas, lines->notes.items, lines->notes.count, plot);
 }
@@ -188,6 +244,7 @@ void vet_lines_draw(vet_lines *lines, vet_charts *charts) {
         free(line->points.items);
     free(lines->lines.items);
     free(lines->events.items);
+    free(lines->dots.items);
     free(lines->notes.items);
     free(lines->x.tics.items);
 }

@@ -7,6 +7,7 @@ typedef struct {
     double x, y;        // a y of NAN breaks the line, and is marked above it
     const char *status; // NULL for a corner of a line that is no measurement
     const char *where;  // x in words
+    double low, high;   // the ends of its whisker, if they are above zero
 } vet_chart_point;
 
 typedef struct {
@@ -16,9 +17,16 @@ typedef struct {
 
 typedef struct {
     double x, y; // a ring; or, if y is NAN, an upright line
-    const char *
-        label; // optional, and never a user's text: it stands above that place, instead of the ring
+    // Optional, and never a user's text. It stands above that place, instead of the ring.
+    const char *label;
 } vet_chart_event;
+
+// A measurement that is on no line, with its name beside it.
+typedef struct {
+    double x, y;
+    const char *name;
+    const json_t *result;
+} vet_chart_dot;
 
 typedef struct {
     vet_caption caption;
@@ -26,6 +34,7 @@ typedef struct {
     vet_axis y; // without a range; it becomes linear if its values are close
     VET_LIST(vet_chart_line) lines;
     VET_LIST(vet_chart_event) events;
+    VET_LIST(vet_chart_dot) dots;
     vet_names notes;
 } vet_lines;
 

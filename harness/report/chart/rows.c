@@ -3,7 +3,7 @@
 
 #include <math.h>
 
-enum { MOST_ROWS = 40, TRACK = 18, GAP = 4, LEAST_PLOT_WIDTH = 250 };
+enum { MOST_ROWS = 40, TRACK = 18, GAP = 4, LEAST_PLOT_WIDTH = 180 };
 
 // A group whose longest bar differs from the others' by more than this gets an axis of its own.
 enum { MOST_RATIO = 100 };
@@ -78,7 +78,7 @@ static void add_row(page *sheet, const vet_chart_row *row) {
     double y = canvas->y + TRACK / 2.0;
     if (!is_drawn(row) && row->ink == VET_INK_BAD)
         vet_canvas_point(canvas, sheet->left + 10, y, 2, 0xb00020);
-    double colour = vet_backend_colour(row->backend);
+    double colour = row->colour;
     bool checked = !vet_same(row->status, "unchecked");
     const char *texts[] = {row->name, row->target, row->status, row->label};
     const double *phases_s = row->phases_s;

@@ -8,7 +8,8 @@ typedef struct {
     const char *label;
     const char *verdict; // the value in words, or why there is none
     vet_ink ink;         // of the verdict
-    const char *target, *backend, *status;
+    const char *target, *status;
+    unsigned colour;
     double value, low, high, limit; // of a bar; NAN for none
     double phases_s[3];             // setup, compute and readback; NAN for none
 } vet_chart_row;

@@ -57,10 +57,10 @@ static vet_axis make_axis(const sweep *of) {
     return axis;
 }
 
-// NAN if it has none. The cpu backend works on the data where that is.
-static double time_s(const json_t *result, bool transfers) {
+// With the transfers; NAN if it has none. The cpu backend works on the data where that is.
+static double time_s(const json_t *result) {
     double total_s = vet_number_or_nan(result, "compute_s");
-    if (!transfers || vet_json_is(result, "backend", "cpu"))
+    if (vet_json_is(result, "backend", "cpu"))
         return total_s;
     vet_numbers uploads = {0};
     VET_JSON_EACH (run, json_object_get(result, "runs"))
@@ -83,7 +83,7 @@ static cpu_times find_cpu_times(const sweep *of) {
             VET_APPEND(best, (vet_chart_point){x, NAN});
         vet_chart_point *last = &best.items[best.count - 1];
         if (vet_json_is(*result, "status", "pass") && is_on(of, *result, "cpu"))
-            last->y = fmin(last->y, time_s(*result, true));
+            last->y = fmin(last->y, time_s(*result));
     }
     return best;
 }
@@ -182,52 +182,78 @@ static const char *line_label(const sweep *of, const json_t *targets, const json
                            vet_json_flag(summary, "unchecked") ? ", unchecked" : "");
 }
 
-static void draw(const sweep *of, bool transfers) {
-    const char *name = vet_json_text(of->results.items[0], "case");
-    vet_lines lines = {
-        {transfers ? "crossover" : "sweep", vet_charts_text(of->charts, "%s-%s", name, of->key),
-         vet_charts_text(of->charts, "%s: %s by %s", of->title,
-                         transfers ? "time with transfers" : "compute time", of->key),
-         of->subtitle},
-        make_axis(of),
-        {transfers ? "upload + compute + readback" : "compute time", "s"},
-    };
+// Each gives the y of a result's point, and the ends of its whisker.
+typedef vet_chart_point measure(const json_t *result);
+
+static vet_chart_point as_rate(const json_t *result) {
+    vet_rate_interval interval = vet_chart_interval(result);
+    return (vet_chart_point){
+        .y = vet_chart_rate(result), .low = interval.low, .high = interval.high};
+}
+
+static vet_chart_point as_time_of_a_unit(const json_t *result) {
+    vet_chart_point rate = as_rate(result);
+    return (vet_chart_point){.y = 1 / rate.y, .low = 1 / rate.high, .high = 1 / rate.low};
+}
+
+static vet_chart_point as_time_with_transfers(const json_t *result) {
+    return (vet_chart_point){.y = time_s(result)};
+}
+
+static void add_points(const sweep *of, vet_lines *lines, measure *point_of) {
     json_auto_t *targets = summarise_targets(of);
     VET_EACH (result, of->results) {
-        vet_chart_line *line = vet_lines_find(&lines, line_label(of, targets, *result), *result);
-        double x = x_of(of, *result);
-        VET_APPEND(line->points, (vet_chart_point){x, time_s(*result, transfers),
-                                                   vet_json_text(*result, "status"), place(of, x)});
+        vet_chart_line *line = vet_lines_find(lines, line_label(of, targets, *result), *result);
+        vet_chart_point point = point_of(*result);
+        point.x = x_of(of, *result);
+        point.status = vet_json_text(*result, "status");
+        point.where = place(of, point.x);
+        VET_APPEND(line->points, point);
     }
-    if (transfers)
-        add_crossovers(of, &lines);
+}
+
+static vet_caption caption_of(const sweep *of, const char *kind, const char *what) {
+    const char *name = vet_json_text(of->results.items[0], "case");
+    return (vet_caption){kind, vet_charts_text(of->charts, "%s-%s", name, of->key),
+                         vet_charts_text(of->charts, "%s: %s by %s", of->title, what, of->key),
+                         of->subtitle};
+}
+
+static void draw_rates(const sweep *of) {
+    vet_lines lines = {caption_of(of, "sweep", "rate"), make_axis(of), {"rate", ""}};
+    VET_EACH (result, of->results)
+        if (!*lines.y.unit)
+            lines.y.unit = vet_json_text(json_object_get(*result, "rate"), "unit");
+    add_points(of, &lines, as_rate);
     vet_lines_draw(&lines, of->charts);
 }
 
-// Latency is drawn as the time of a load, and bandwidth as it is.
-static double curve_value(const json_t *result) {
-    double rate = vet_chart_rate(result);
-    return vet_json_is(result, "case", "latency") ? 1 / rate : rate;
+static void draw_crossover(const sweep *of) {
+    vet_lines lines = {caption_of(of, "crossover", "time with transfers"),
+                       make_axis(of),
+                       {"upload + compute + readback", "s"}};
+    add_points(of, &lines, as_time_with_transfers);
+    add_crossovers(of, &lines);
+    vet_lines_draw(&lines, of->charts);
 }
 
-// Lists the levels of each line, and names those of each device's first line in the plot.
-static void add_levels(const sweep *of, const json_t *results, vet_lines *lines) {
+// Names the levels of each device's first line in the plot, and lists them under it.
+static void add_levels(const sweep *of, const json_t *results, vet_lines *lines,
+                       measure *point_of) {
     json_auto_t *named = json_object();
     json_auto_t *by_target = vet_group_by(results, "target");
     VET_JSON_MEMBERS (target, points, by_target) {
         vet_scoped vet_levels levels = vet_levels_find(of->source->document, points);
         vet_scoped char *words = vet_rates_of_levels(&levels);
         const json_t *first = json_array_get(points, 0);
-        if (!words)
+        if (!words || vet_json_increment(named, vet_json_text(first, "device")) > 1)
             continue;
         const char *label = vet_chart_target(of->charts, of->source, first);
         VET_APPEND(lines->notes, vet_charts_text(of->charts, "%s: %s.", label, words));
-        if (vet_json_increment(named, vet_json_text(first, "device")) > 1)
-            continue;
         VET_EACH (level, levels)
             VET_APPEND(lines->events,
                        (vet_chart_event){sqrt(level->first_bytes * level->last_bytes),
-                                         curve_value(level->middle),
+                                         point_of(level->middle).y,
                                          vet_charts_text(of->charts, "%s", level->name)});
     }
 }
@@ -241,14 +267,9 @@ static void draw_curve(const sweep *of, const json_t *results) {
         make_axis(of),
         {latency ? "time of a load" : "bandwidth", latency ? "s" : "B/s"},
     };
-    json_auto_t *targets = summarise_targets(of);
-    VET_EACH (result, of->results) {
-        vet_chart_line *line = vet_lines_find(&lines, line_label(of, targets, *result), *result);
-        double x = x_of(of, *result);
-        VET_APPEND(line->points, (vet_chart_point){x, curve_value(*result),
-                                                   vet_json_text(*result, "status"), place(of, x)});
-    }
-    add_levels(of, results, &lines);
+    measure *point_of = latency ? as_time_of_a_unit : as_rate;
+    add_points(of, &lines, point_of);
+    add_levels(of, results, &lines, point_of);
     vet_lines_draw(&lines, of->charts);
 }
 
@@ -299,9 +320,9 @@ static void draw_if_sweep(sweep *of, const json_t *results) {
     if (curve)
         draw_curve(of, results);
     else
-        draw(of, false);
+        draw_rates(of);
     if (cpu && gpu && !curve)
-        draw(of, true);
+        draw_crossover(of);
     free((void *)of->results.items);
 }
 

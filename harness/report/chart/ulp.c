@@ -22,7 +22,7 @@ typedef struct {
     bool failed, unbounded, not_finite, surprise; // whether any cell so far is
 } grid;
 
-static double ulp_of(const json_t *result) {
+double vet_chart_ulp_of(const json_t *result) {
     return vet_number_or_nan(json_object_get(result, "metrics"), "worst_ulp");
 }
 
@@ -37,33 +37,37 @@ static unsigned shade_of(const json_t *result) {
     if (vet_status_ink(vet_json_text(result, "status")) == VET_INK_BAD ||
         vet_json_flag(result, "unexpected_pass"))
         return 0xfbe3e6;
-    if (!vet_json_is(result, "status", "pass") || isnan(ulp_of(result)))
+    if (!vet_json_is(result, "status", "pass") || isnan(vet_chart_ulp_of(result)))
         return 0xf0f0f0;
     size_t step = 0;
-    while (step < VET_COUNT(bounds) && ulp_of(result) > bounds[step])
+    while (step < VET_COUNT(bounds) && vet_chart_ulp_of(result) > bounds[step])
         step++;
     return shades[step];
 }
 
-static const char *ulp_in_words(vet_charts *charts, double ulp) {
+vet_label vet_chart_ulp_label(const json_t *result) {
+    double ulp = vet_chart_ulp_of(result);
     int digits = ulp >= 999.5 ? 5 : 3; // no exponent while the cell has room
     if (ulp >= 99999.5)
         digits = 1;
-    return ulp == NOT_FINITE_ULP ? "∞" : vet_charts_text(charts, "%.*g", digits, ulp);
+    vet_label number = {"∞"};
+    if (ulp != NOT_FINITE_ULP)
+        VET_SET(number.text, "%.*g", digits, ulp);
+    vet_label label = number;
+    if (is_unbounded(result))
+        VET_SET(label.text, "(%s)", number.text);
+    return label;
 }
 
 static void add_cell(grid *sheet, const json_t *result, double left, double width, double height) {
     vet_canvas *canvas = &sheet->canvas;
     const char *status = vet_json_text(result, "status");
     vet_ink ink = vet_status_ink(status);
-    double ulp = ulp_of(result);
+    double ulp = vet_chart_ulp_of(result);
     const char *words = vet_same(status, "unfinished") ? "not run" : status;
     if (!isnan(ulp) && (ink == VET_INK || vet_same(status, "wrong"))) {
-        words = ulp_in_words(canvas->charts, ulp);
-        if (ink != VET_INK)
-            words = vet_charts_text(canvas->charts, "× %s", words);
-        else if (is_unbounded(result))
-            words = vet_charts_text(canvas->charts, "(%s)", words);
+        words = vet_charts_text(canvas->charts, "%s%s", ink == VET_INK ? "" : "× ",
+                                vet_chart_ulp_label(result).text);
         sheet->unbounded |= is_unbounded(result);
         sheet->not_finite |= ulp == NOT_FINITE_ULP;
     }
@@ -160,7 +164,7 @@ void vet_chart_ulp(vet_charts *charts, const vet_inputs_file *source) {
     VET_JSON_MEMBERS (name, results, names) {
         bool measured = false;
         VET_JSON_EACH (result, results)
-            measured |= !isnan(ulp_of(result));
+            measured |= !isnan(vet_chart_ulp_of(result));
         any |= measured;
         if (!measured && !vet_starts_with(name, "math/"))
             continue;

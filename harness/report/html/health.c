@@ -4,6 +4,8 @@
 #include "results/analysis/health.h"
 #include "results/result.h"
 
+enum { MOST_SHOWN = 8 }; // devices
+
 // A later run of `health` through the same target takes the place of an earlier one.
 static bool is_current(const vet_inputs_file *source, const json_t *card) {
     VET_JSON_EACH (result, source->latest)
@@ -13,18 +15,18 @@ static bool is_current(const vet_inputs_file *source, const json_t *card) {
     return false;
 }
 
-vet_page_cards vet_page_count_cards(const vet_inputs *sources) {
-    vet_page_cards count = {0};
+json_t *vet_page_cards(const vet_inputs *sources) {
+    json_t *cards = json_array();
     VET_EACH (source, sources->files) {
         VET_JSON_EACH (card, json_object_get(source->document, "health")) {
             if (!is_current(source, card))
                 continue;
-            count.all++;
-            count.healthy += vet_json_is(card, "verdict", "healthy");
-            count.unhealthy += vet_json_is(card, "verdict", "not healthy");
+            json_t *copy = json_copy(card);
+            vet_json_set_text(copy, "machine", source->machine);
+            json_array_append_new(cards, copy);
         }
     }
-    return count;
+    return cards;
 }
 
 static void add_check(vet_text *out, const json_t *check) {
@@ -34,34 +36,42 @@ static void add_check(vet_text *out, const json_t *check) {
     else if (vet_json_is(check, "status", "fail"))
         vet_html(out, "<td class=\"status bad\">failed");
     else
-        vet_html(out, "<td class=\"status doubtful\">not checked");
-    vet_html(out, "<td class=remarks>%s<td class=remarks>%s\n", vet_json_text(check, "measured"),
-             vet_json_text(check, "expected"));
+        vet_html(out, "<td class=\"status quiet\">not checked");
+    vet_html(out, "<td class=remarks>%s<td class=remarks>%s</tr>\n",
+             vet_json_text(check, "measured"), vet_json_text(check, "expected"));
 }
 
-static void add_card(vet_text *out, const vet_inputs_file *source, const json_t *card) {
+static void add_card(vet_text *out, const json_t *card, bool unfolded) {
     vet_scoped char *verdict = vet_health_describe(card);
-    vet_html(out, "<h3>%s of %s (%s): %s</h3>\n<p class=note>Examined through %s.</p>\n",
-             vet_json_text(card, "device"), source->machine, vet_json_text(card, "model"), verdict,
+    vet_html(out, "<details%s><summary><b>%s of %s</b> <span class=%s>%s</span></summary>\n",
+             unfolded ? " open" : "", vet_json_text(card, "device"), vet_json_text(card, "machine"),
+             vet_json_is(card, "verdict", "not healthy") ? "bad" : "plain", verdict);
+    vet_html(out, "<p class=caption>%s, examined through %s.</p>\n", vet_json_text(card, "model"),
              vet_json_text(card, "target"));
     vet_html_table(out, "check|status|measured|expected");
-    VET_JSON_EACH (check, json_object_get(card, "checks"))
-        add_check(out, check);
+    for (int failed = 1; failed >= 0; failed--)
+        VET_JSON_EACH (check, json_object_get(card, "checks"))
+            if (vet_json_is(check, "status", "fail") == failed)
+                add_check(out, check);
     vet_html_table_end(out);
+    vet_html(out, "</details>\n");
 }
 
-// The devices that are not healthy come first.
+// The devices that are not healthy come first, and only the first of all is unfolded.
 void vet_page_health(vet_text *out, const vet_inputs *sources) {
     static const char *const verdicts[] = {"not healthy", "not checked", "healthy"};
+    json_auto_t *cards = vet_page_cards(sources);
+    vet_scoped vet_text rest = {0};
+    size_t count = 0;
     for (size_t i = 0; i < VET_COUNT(verdicts); i++) {
-        VET_EACH (source, sources->files) {
-            if (source->brief && vet_same(verdicts[i], "healthy"))
-                continue;
-            VET_JSON_EACH (card, json_object_get(source->document, "health"))
-                if (vet_json_is(card, "verdict", verdicts[i]) && is_current(source, card))
-                    add_card(out, source, card);
+        json_auto_t *alike = vet_json_filter(cards, "verdict", verdicts[i]);
+        VET_JSON_EACH (card, alike) {
+            add_card(count < MOST_SHOWN ? out : &rest, card, count == 0);
+            count++;
         }
     }
+    if (rest.data)
+        vet_html_fold(out, &rest, "%zu more", count - MOST_SHOWN);
 }
 
 static void warn(json_t *warnings, const vet_inputs_file *source, const json_t *thing,

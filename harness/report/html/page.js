@@ -1,10 +1,11 @@
-// Sorts a table by the column whose title is pressed. Empty cells stay last.
+// Sorts a table by the column whose title is pressed, and unfolds what a link points at.
 "use strict";
 
 function keyOf(cell) {
   return "value" in cell.dataset ? Number(cell.dataset.value) : cell.textContent.trim();
 }
 
+// Empty cells stay last.
 function sortBy(table, title) {
   const sign = title.getAttribute("aria-sort") === "ascending" ? -1 : 1;
   for (const other of title.parentNode.cells) other.removeAttribute("aria-sort");
@@ -25,3 +26,11 @@ for (const table of document.querySelectorAll("table.sortable")) {
     title.append(button);
   }
 }
+
+function unfold(hash) {
+  let fold = document.getElementById(hash.slice(1));
+  for (; fold; fold = fold.parentElement) if (fold.tagName === "DETAILS") fold.open = true;
+}
+
+for (const link of document.links) link.addEventListener("click", () => unfold(link.hash));
+unfold(location.hash);
