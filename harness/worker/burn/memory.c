@@ -9,7 +9,7 @@
 
 enum { GROUP = 256, VECTORS_EACH = 4, VECTOR_BYTES = 16, WORD_BITS = 32 };
 enum {
-    MOST_BLOCK_BYTES = 256 << 20,
+    MOST_BLOCK_BYTES = 1 << 30, // enough that the gap between two launches costs little
     LEAST_BLOCKS = 16,
     BLOCKS_A_STEP = 32, // enough that a step's three waits for the device cost little
     MOST_WORKGROUPS = 65535
