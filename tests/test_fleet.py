@@ -189,7 +189,7 @@ def test_only_sbatchs_harmless_variables_reach_it(gpuvet):
 
 def test_the_recipe_for_ssh(gpuvet):
     """With an ssh that runs the command here, on a small case."""
-    text = (ROOT / "docs" / "fleets.md").read_text()
+    text = (ROOT / "docs" / "run-a-fleet.md").read_text()
     recipe = re.search(r"## Without Slurm.*?```sh\n(.*?)```", text, re.S)[1]
     ssh = gpuvet.folder / "ssh"
     ssh.write_text(f'#!/bin/sh\nshift 2\nexec sh -c "$* {" ".join(QUICK)}"\n')

@@ -1,5 +1,5 @@
 # Copy to .github/workflows/. The runner has a GPU, and gpuvet on its PATH.
-# The baseline is the file ci/baseline.json in the repository; docs/ci.md says how to renew it.
+# The baseline is the file ci/baseline.json in the repository; docs/gate-ci.md says how to renew it.
 name: gpuvet
 
 on:

@@ -1,5 +1,5 @@
 # Include from .gitlab-ci.yml. The runner has a GPU, and gpuvet on its PATH.
-# The baseline is the file ci/baseline.json in the repository; docs/ci.md says how to renew it.
+# The baseline is the file ci/baseline.json in the repository; docs/gate-ci.md says how to renew it.
 gpuvet:
   tags: [gpu]
   resource_group: gpu

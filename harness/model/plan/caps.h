@@ -44,7 +44,7 @@ typedef enum {
 // The specifications that `conform` checks targets against. Each backend names its own.
 typedef enum { VET_CPP, VET_CUDA, VET_OPENCL, VET_VULKAN, VET_GLSL, VET_WGSL, VET_SPECS } vet_spec;
 
-// What a kernel's compiler may do to its arithmetic. docs/math.md has each API's rules.
+// What a kernel's compiler may do to its arithmetic. docs/fast-math.md has each API's rules.
 typedef enum {
     VET_MATH_DEFAULT, // what the API allows unless it is told otherwise
     VET_MATH_STRICT,  // nothing is fused or reordered; needs VET_CAN_STRICT_MATH

@@ -1,4 +1,4 @@
-// The machines that stand out among their peers. docs/fleets.md describes the answer.
+// The machines that stand out among their peers. docs/outliers.md describes the answer.
 #pragma once
 
 #include "results/analysis/machines.h"

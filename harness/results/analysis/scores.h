@@ -1,5 +1,5 @@
 // How much slower each of some like devices is than the rest, and how much chance could explain.
-// docs/fleets.md has the rule in words.
+// docs/outliers.md has the rule in words.
 #pragma once
 
 #include "base/stats.h"
