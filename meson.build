@@ -1,7 +1,7 @@
 project(
   'gpuvet',
   'c',
-  version: '0.1.0',
+  version: '0.2.0',
   license: 'MIT',
   meson_version: '>=0.61',
   default_options: ['c_std=gnu11', 'warning_level=2', 'buildtype=debugoptimized'],
@@ -97,6 +97,9 @@ endif
 doc_folder = get_option('datadir') / 'doc/gpuvet'
 install_data('README.md', 'LICENSE', install_dir: doc_folder)
 install_subdir('docs', install_dir: doc_folder)
+# The manual links to these.
+install_subdir('results/published', install_dir: doc_folder / 'results')
+install_subdir('results/expectations', install_dir: doc_folder / 'results')
 install_subdir('results/expectations', install_dir: get_option('datadir') / 'gpuvet')
 
 subdir('harness/python')

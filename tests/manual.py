@@ -5,8 +5,15 @@ import shlex
 
 from driver import ROOT
 
-PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
 FENCE = re.compile(r"^```(\w*)\n(.*?)^```$", re.M | re.S)
+
+
+def pages(root):
+    return [root / "README.md", *sorted((root / "docs").glob("*.md"))]
+
+
+PAGES = pages(ROOT)
+PUBLISHED = "results/published/README.md"
 
 
 def prose(page):
@@ -44,3 +51,12 @@ def anchors(page):
     """As GitHub makes them."""
     return {re.sub(r"[^\w -]", "", title.lower()).replace(" ", "-")
             for title in re.findall(r"^#+ (.*)", prose(page), re.M)}
+
+
+def broken_links(page):
+    for link in links(page):
+        path, _, anchor = link.partition("#")
+        target = page.parent / path if path else page
+        found = target.exists() and (not anchor or anchor in anchors(target))
+        if not found and not link.startswith("https://"):
+            yield link

@@ -10,6 +10,7 @@ from pathlib import Path
 
 import pytest
 
+import manual
 from driver import PROGRAM, ROOT, Gpuvet, load
 
 QUICK = ("run", "saxpy", "--size", "tiny", "--budget", "0", "--device", "cpu")
@@ -22,6 +23,20 @@ def output(*words, **options):
 
 def passed(path):
     return {result["backend"] for result in load(path)["results"] if result["status"] == "pass"}
+
+
+def check_installed_manual(gpuvet, folder):
+    pages = manual.pages(folder)
+    assert [page.name for page in pages] == [page.name for page in manual.PAGES]
+    for page in [*pages, folder / manual.PUBLISHED]:
+        assert list(manual.broken_links(page)) == [], page
+        for script in manual.scripts(page):
+            for words in manual.commands(script):
+                gpuvet(*words, "--help")
+    shutil.copytree(folder / "docs/examples", gpuvet.folder / "examples")
+    scripts = sorted((gpuvet.folder / "examples").glob("*.lua"))
+    gpuvet("run", *scripts, "--size", "tiny", "--budget", "0", "--backend", "gl")
+    gpuvet("report", folder / "results/published", "--output", "published.html")
 
 
 def flags_by_command(gpuvet):
@@ -58,6 +73,9 @@ def test_the_deb_runs_and_depends_on_what_it_loads(tmp_path):
     gpuvet = Gpuvet(tmp_path, tmp_path / "root/usr/bin/gpuvet")
     gpuvet(*QUICK, "--backend", "cpu,opencl,vulkan,gl,gles", "--output", "out.json")
     assert len(passed(tmp_path / "out.json")) == 5
+    gpuvet("run", "--size", "tiny", "--budget", "0", "--backend", "gl", "--output", "core.json")
+    assert [result["status"] for result in load(tmp_path / "core.json")["results"]] == ["pass"] * 4
+    check_installed_manual(gpuvet, tmp_path / "root/usr/share/doc/gpuvet")
     depends = set(re.findall(r"[\w+.-]+", output("dpkg-deb", "--field", deb, "Depends")))
     linked = re.findall(r"NEEDED +(lib\S+)", output("objdump", "-p", gpuvet.program))
     loaders = ["libOpenCL.so.1", "libvulkan.so.1", "libEGL.so.1", "libOpenGL.so.0",

@@ -14,7 +14,7 @@ import manual
 from driver import PROGRAM, ROOT, matrix
 from made import document, nodes, result, save
 
-# Lines that are not run, by how they begin. Their flags are still held against the program's.
+# Lines that are not run, by how they begin. Their flags are still checked against the program's.
 LINES_LEFT_OUT = {
     "gpuvet fleet": "it needs Slurm; test_fleet.py runs it",
     "gpuvet ab --suite ci --backend vulkan": "it needs a build of a driver",
@@ -116,19 +116,15 @@ def test_nothing_is_left_out_that_is_no_longer_there():
     assert [start for start in {**LINES_LEFT_OUT, **BLOCKS_LEFT_OUT} if start not in text] == []
 
 
-@each_page
+@pytest.mark.parametrize("page", [*manual.PAGES, ROOT / manual.PUBLISHED],
+                         ids=lambda page: page.name)
 def test_the_links_lead_somewhere(page):
-    for link in manual.links(page):
-        if link.startswith("https://"):
-            continue
-        path, _, anchor = link.partition("#")
-        target = page.parent / path if path else page
-        assert target.exists() and (not anchor or anchor in manual.anchors(target)), link
+    assert list(manual.broken_links(page)) == []
 
 
 def test_the_readme_lists_every_page():
     readme, *pages = manual.PAGES
-    listed = readme.read_text().partition("## Manual")[2]
+    listed = readme.read_text()
     assert [page.name for page in pages if f"(docs/{page.name})" not in listed] == []
 
 

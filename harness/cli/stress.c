@@ -24,9 +24,9 @@ static bool open_file(vet_store *store, const vet_stress *stress, vet_error *err
         return false;
     json_auto_t *chosen = vet_selection_to_json(selection);
     json_object_del(chosen, "planned");
-    json_t *document =
-        vet_document_create(selection->inventory.description, chosen, "",
-                            vet_option_number(stress->given, "seed", VET_USUAL_SEED));
+    json_t *document = vet_document_create(
+        selection->inventory.description, chosen, vet_json_text(stress->given, "label"),
+        vet_option_number(stress->given, "seed", VET_USUAL_SEED));
     json_object_set(document, "stress", stress->reports);
     return vet_store_open(store, document, path, false, error);
 }
@@ -98,6 +98,8 @@ static const vet_option options[] = {
      3600},
     {"stop-on-error", "", VET_OPTION_SWITCH, "end on all devices at the first failure on any"},
     {"output", "FILE", VET_OPTION_TEXT, "a result file with the readings, saved as it goes"},
+    {"label", "TEXT", VET_OPTION_LABEL, "a text to store with the results"},
+    {"machine", "NAME", VET_OPTION_TEXT, "call the machine this, in place of its host name"},
     {"set", "NAME=VALUE", VET_OPTION_REPEATED, "set a parameter; CASE.NAME for one case"},
     {"size", "tiny|small|medium|large", VET_OPTION_TEXT,
      "the size of each workload; by default it suits the device"},

@@ -87,9 +87,9 @@ def place_kernel(case: Case, folder: Path) -> Path:
     code = COMMENTS.sub(" ", case.kernel)
     matching = (name for name, (_, sign) in LANGUAGES.items() if re.search(sign, code, re.M))
     language = case.language or [*matching, "portable"][0]
-    path = folder / f"kernel.{LANGUAGES[language][0]}"
-    path.write_text(case.kernel, encoding="utf-8")
-    return path
+    name = f"kernel.{LANGUAGES[language][0]}"
+    (folder / name).write_text(case.kernel, encoding="utf-8")
+    return Path(name)  # relative, so that a kept folder can be moved
 
 
 def make_buffer(case: Case, name: str, number: int) -> Buffer:
