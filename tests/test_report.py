@@ -191,7 +191,8 @@ def test_files_of_different_work_have_no_baseline_unless_something_broke(gpuvet)
     tests = [conformance(f"a/{n}", GL) for n in range(5)]
     runs = [document([saxpy(GL)]), document(tests, day=1)]
     one = {"selection": {"planned": [{"name": "a/0", "target": GL}]}}
-    assert "Baseline" not in report(gpuvet, *runs, {**document(tests[:1], day=2), **one}).read_text()
+    page = report(gpuvet, *runs, {**document(tests[:1], day=2), **one})
+    assert "Baseline" not in page.read_text()
     page = report(gpuvet, *runs, {**document([conformance("a/0", GL, "wrong")], day=2), **one})
     assert evidence(page)[-1] == "Baseline No time was compared. Statuses: 1 newly failing"
 
@@ -206,7 +207,7 @@ def test_a_failure_hides_no_other_finding(gpuvet):
     page = report(gpuvet, base, new)
     assert findings(page) == [
         "a/b: wrong on gpu0/gl; crash on gpu0/cuda", "a/c: unexpected pass on gpu0/gl",
-        "saxpy[n=1024]: 200% slower on gpu0/cuda", "saxpy[n=1024]: 50% slower on gpu0/gl",
+        "saxpy: 200% slower on gpu0/cuda [n=1024]", "saxpy: 50% slower on gpu0/gl [n=1024]",
         "1 driver failed to start", "Known faults made 1 test fail, as expected"]
     assert evidence(page)[1] == ("Conformance 1 passed, 2 failed, 1 failed as expected, "
                                  "1 expected to fail but passed, 1 skipped, on 2 targets")
@@ -215,8 +216,8 @@ def test_a_failure_hides_no_other_finding(gpuvet):
 
 def test_a_lasting_slowdown_is_a_finding(gpuvet):
     page = report(gpuvet, everything(gpuvet.folder / "runs", [CUDA]), env={"PATH": "/nowhere"})
-    assert re.fullmatch(rf"mandelbox\[width=1820\]: became (49|50|51)% slower on {CUDA}, "
-                        "with the run of 2025-01-07", findings(page)[-1])
+    assert re.fullmatch(rf"mandelbox: became (49|50|51)% slower on {CUDA}, "
+                        r"with the run of 2025-01-07 \[width=1820\]", findings(page)[-1])
 
 
 def test_a_fault_shows_its_kernel_and_known_ones_stand_apart(gpuvet):

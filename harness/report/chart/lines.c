@@ -200,8 +200,10 @@ static void include_values(vet_lines *lines) {
             vet_axis_include(&lines->y, point->high);
         }
     }
-    VET_EACH (dot, lines->dots)
+    VET_EACH (dot, lines->dots) {
         vet_axis_include(&lines->y, dot->y);
+        vet_axis_include(&lines->y, dot->y / 2); // room for its name
+    }
 }
 
 static void draw(vet_lines *lines, vet_canvas *canvas) {

@@ -101,8 +101,9 @@ static void add_tables(vet_text *out, const vet_inputs *sources, const json_t *c
 
 static void add_side(vet_text *out, const char *side, const vet_inputs_file *file) {
     json_auto_t *name = vet_json_string(basename(file->path));
-    vet_html(out, "<dt>%s<dd>%s (%s%s%s), started %s", side, json_string_value(name), file->machine,
-             *file->label ? ", " : "", file->label, file->started);
+    vet_html(out, "<dt>%s<dd>%s (%s%s%s), ", side, json_string_value(name), file->machine,
+             *file->label ? ", " : "", file->label);
+    vet_html_day(out, file->started);
 }
 
 void vet_page_comparison(vet_text *out, const vet_inputs *sources) {

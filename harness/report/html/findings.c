@@ -29,6 +29,18 @@ static void close_findings(const findings *list) {
         vet_html(list->out, "<li class=more>and %s more\n", more.text);
 }
 
+// A line starts with the case of a name, as a link, and ends with its settings.
+static void add_case(vet_text *out, const char *id, const char *name) {
+    vet_scoped char *stem = vet_format("%.*s", (int)strcspn(name, "["), name);
+    vet_html(out, "<a href=\"#%s\">%s</a>: ", id, stem);
+}
+
+static void add_settings(vet_text *out, const char *name) {
+    const char *settings = strchr(name, '[');
+    if (settings)
+        vet_html(out, " <span class=note>%s</span>", settings);
+}
+
 static void list_failed_checks(vet_text *out, const vet_inputs *sources) {
     findings list = {out, "health"};
     json_auto_t *cards = vet_page_cards(sources);
@@ -54,11 +66,11 @@ static void list_failures(vet_text *out, const vet_inputs *sources) {
         VET_JSON_MEMBERS (name, results, failures) {
             if (!add_finding(&list))
                 continue;
-            vet_html(out, "<a href=\"#%s\">%s</a>: ",
-                     vet_page_failure_id(machine, json_array_get(results, 0)).text, name);
+            add_case(out, vet_page_failure_id(machine, json_array_get(results, 0)).text, name);
             vet_page_add_outcomes(out, machine, results);
             if (sources->machines.count > 1)
                 vet_html(out, " of %s", machine->title);
+            add_settings(out, name);
         }
     }
     close_findings(&list);
@@ -71,12 +83,13 @@ static void list_regressions(vet_text *out, const vet_inputs *sources) {
     VET_JSON_EACH (entry, regressions) {
         if (vet_json_is(entry, "verdict", "broken") || !add_finding(&list))
             continue;
-        vet_html(out, "<a href=\"#comparison\">%s</a>: ", vet_json_text(entry, "name"));
+        add_case(out, "comparison", vet_json_text(entry, "name"));
         if (vet_json_is(entry, "verdict", "slower"))
             vet_text_add(out, "%.0f%% slower on ", 100 * (vet_json_real(entry, "ratio") - 1));
         else
             vet_html(out, "no longer runs on ");
         vet_page_add_target(out, sources->new, entry);
+        add_settings(out, vet_json_text(entry, "name"));
     }
     close_findings(&list);
 }
@@ -88,10 +101,11 @@ static void list_lasting_slowdowns(vet_text *out, const vet_inputs *sources) {
         if (percent <= 0 || !add_finding(&list))
             continue;
         const char *started = vet_json_text(json_object_get(change, "after"), "started");
-        vet_html(out, "<a href=\"#history\">%s</a>: ", vet_json_text(change, "name"));
+        add_case(out, "history", vet_json_text(change, "name"));
         vet_text_add(out, "became %.0f%% slower on ", percent);
         vet_html(out, "%s, with the run of ", vet_json_text(change, "target"));
         vet_html_day(out, started);
+        add_settings(out, vet_json_text(change, "name"));
     }
     close_findings(&list);
 }
