@@ -267,6 +267,25 @@ def test_other_files_are_spared_and_names_stay_text(gpuvet):
     status, said = run(folder, "no such device")
     assert status == 125 and "0: llvmpipe" in said
     assert run(folder, env={"CC": "false"})[0] == 125
-    assert (folder / "reproducer.shader_test").exists()
-    reproduce(gpuvet, script, backend="vulkan")
-    assert not (folder / "reproducer.shader_test").exists()
+
+
+def test_an_earlier_reproducer_is_replaced_and_nothing_else(gpuvet):
+    folder = reproduce(gpuvet, "saxpy", "--set", "n=20000", backend="vulkan")
+    assert (folder / "kernel1.spv").exists() and list(folder.glob("*.bin"))
+    own = {"kernel2.comp", "data_mine.bin", "reproducer.shader_test"}
+    for name in own:
+        (folder / name).write_text("mine")
+    (gpuvet.folder / "outside").write_text("mine")
+    script = folder / "run.sh"
+    script.write_text(script.read_text().rstrip() + " ../outside\n")
+
+    before = {path: path.read_bytes() for path in folder.iterdir()}
+    reproduce(gpuvet, "saxpy", "--set", "n=100", backend="gl", status=3)
+    assert "reproducer.shader_test is in the way" in gpuvet.last.stderr
+    assert {path: path.read_bytes() for path in folder.iterdir()} == before
+
+    reproduce(gpuvet, "saxpy", "--set", "n=100", backend="cpu")
+    written = {"run.sh", "report.md", "common.h", "data.h", "main.c", "kernel1.cpp"}
+    assert {path.name for path in folder.iterdir()} == written | own
+    assert all((folder / name).read_text() == "mine" for name in own)
+    assert (gpuvet.folder / "outside").exists()

@@ -1,4 +1,4 @@
-sources += files('data.c', 'macros.c', 'steps.c', 'template.c', 'trim.c', 'write.c')
+sources += files('data.c', 'folder.c', 'macros.c', 'steps.c', 'template.c', 'trim.c', 'write.c')
 embedded += files(
   'templates/common.h.in',
   'templates/data.h.in',

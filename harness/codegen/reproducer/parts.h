@@ -12,6 +12,12 @@ typedef struct {
 
 typedef VET_LIST(vet_draft_file) vet_draft_files;
 
+#define VET_RUN_SCRIPT "run.sh"
+
+// folder.c: writes the files, and removes those of an earlier reproducer. It changes nothing if any
+// other file is in the way.
+bool vet_reproducer_store(const vet_draft_files *files, const char *folder, vet_error *error);
+
 // data.c: sets `buffers` and `checks`, and adds the arrays that are too long to be written as C.
 void vet_describe_data(const vet_reproducer *reproducer, json_t *values, vet_draft_files *files);
 

@@ -1,21 +1,18 @@
-// Gathers the values of a reproducer's templates, fills those, and stores the files.
+// Gathers the values of a reproducer's templates, and fills those.
 #include "codegen/reproducer/write.h"
 
-#include "base/files.h"
 #include "codegen/reproducer/parts.h"
 #include "codegen/reproducer/template.h"
 #include "version.h"
 
-#include <sys/stat.h>
 #include <sys/utsname.h>
-#include <unistd.h>
 
 #define TEMPLATES "harness/codegen/reproducer/templates/"
 
 enum { MOST_QUOTED_LINES = 80 };
 
 static const vet_template_file common_files[] = {
-    {"run.sh", TEMPLATES "run.sh.in"},
+    {VET_RUN_SCRIPT, TEMPLATES "run.sh.in"},
     {"report.md", TEMPLATES "report.md.in"},
     {"common.h", TEMPLATES "common.h.in"},
     {"data.h", TEMPLATES "data.h.in", "runs"},
@@ -158,47 +155,6 @@ static void add_native_test(const vet_reproducer *reproducer, json_t *values,
     }
 }
 
-// The opening of run.sh is the same in every reproducer.
-static bool holds_reproducer(const char *folder, const vet_draft_files *files) {
-    enum { MOST_SCRIPT_BYTES = 1 << 16, OPENING_BYTES = 64 };
-    vet_error ignored;
-    vet_scoped char *path = vet_format("%s/%s", folder, common_files[0].name);
-    vet_scoped char *old = vet_file_read(path, MOST_SCRIPT_BYTES, NULL, &ignored);
-    VET_EACH (file, *files)
-        if (old && vet_same(file->name, common_files[0].name))
-            return strncmp(old, file->data, OPENING_BYTES) == 0;
-    return false;
-}
-
-// So that an earlier reproducer leaves no test of another kernel behind.
-static void remove_native_test(const char *folder, const vet_backend *backend) {
-    if (!backend->reproducer || !backend->reproducer->native_test.file)
-        return;
-    vet_scoped char *path = vet_format("%s/%s", folder, backend->reproducer->native_test.file);
-    unlink(path);
-}
-
-static bool store(const vet_draft_files *files, const char *folder, vet_error *error) {
-    bool replaces = holds_reproducer(folder, files);
-    VET_EACH (file, *files) {
-        vet_scoped char *path = vet_format("%s/%s", folder, file->name);
-        if (!replaces && access(path, F_OK) == 0)
-            return vet_fail(error, "%s is in the way; choose another --output", path);
-    }
-    for (const vet_backend *const *backend = vet_backends; replaces && *backend; backend++)
-        remove_native_test(folder, *backend);
-    if (!vet_folder_make(folder, error))
-        return false;
-    VET_EACH (file, *files) {
-        vet_scoped char *path = vet_format("%s/%s", folder, file->name);
-        if (!vet_file_write(path, file->data, file->bytes, error))
-            return false;
-        if (vet_starts_with(file->name, common_files[0].name))
-            chmod(path, S_IRWXU | S_IRGRP | S_IXGRP | S_IROTH | S_IXOTH);
-    }
-    return true;
-}
-
 bool vet_reproducer_write(const vet_reproducer *reproducer, const json_t *verdict,
                           const char *folder, vet_error *error) {
     json_auto_t *values = json_object();
@@ -213,7 +169,7 @@ bool vet_reproducer_write(const vet_reproducer *reproducer, const json_t *verdic
     add_native_test(reproducer, values, &files);
     add_templates(&files, common_files, values);
     add_templates(&files, reproducer->target->backend->reproducer->files, values);
-    bool ok = store(&files, folder, error);
+    bool ok = vet_reproducer_store(&files, folder, error);
     VET_EACH (file, files) {
         free(file->name);
         free(file->data);
