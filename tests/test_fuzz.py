@@ -182,6 +182,7 @@ def test_a_search_ends_in_time_and_a_rule_skips_a_target(gpuvet):
 @pytest.mark.parametrize("words, status, message", [
     ("--for 1 --count 1", 2, "do not go together"),
     ("--without swich", 2, "unknown feature 'swich'; the nearest is 'switch'"),
+    ("--without loops", 2, "(of for, while, do, strides, traps, break, continue, switch,"),
     ("--dry-run --count 10001", 2, "at most 10000"),
     ("--backend gl --keep /dev/null/kept", 3, "--keep"),
 ])

@@ -42,7 +42,13 @@ static bool add_feature(const char *name, unsigned *features, vet_error *error) 
         }
         VET_APPEND(known, feature_names[feature]);
     }
-    return vet_fail_unknown(error, "feature", name, &known);
+    // They are too many for the usual message to list, and no command shows them.
+    vet_scoped vet_text all = {0};
+    VET_EACH (feature, known)
+        vet_text_add_item(&all, ", ", "%s", *feature);
+    vet_error unknown;
+    vet_fail_unknown(&unknown, "feature", name, &known);
+    return vet_fail(error, "%s (of %s)", unknown.text, all.data);
 }
 
 bool vet_features_parse(const json_t *names, unsigned *features, vet_error *error) {
