@@ -143,12 +143,32 @@ def test_hiprtc_compiles_the_harness_and_the_subset(gpuvet, runtime, chip):
     assert compile_for(gpuvet, runtime, chip, *scripts) >= len(names) + 3
 
 
+# A compilation takes 0.4 s, so these stand for the rest: one for each file of kernels/conformance
+# that HIP reaches, and for each family whose code depends on the chip.
+CONFORMANCE = ["integer/bit-count", "integer/i64-from-float", "integer/divide-8-bit",
+               "group/tiles-up-to-group-count", "control/goto-into-loop",
+               "group/subgroup-ballot", "group/subgroup-exclusive-add", "atomic/shared-compare-swap",
+               "control/arguments-are-copies", "compiler/struct-argument-is-a-copy", "math/pow"]
+
+
 @pytest.mark.full
-@pytest.mark.parametrize("chip, tests", [("gfx90a", ["*/*"]), ("gfx942", ["group/subgroup-*"]),
-                                         ("gfx1100", ["group/subgroup-*", "image"])])
-def test_hiprtc_compiles_the_conformance_tests(gpuvet, runtime, chip, tests):
-    """The others' text does not depend on the chip."""
-    assert compile_for(gpuvet, runtime, chip, *tests) > 20
+@pytest.mark.parametrize("chip", CHIPS)
+def test_hiprtc_compiles_conformance_tests(gpuvet, runtime, chip):
+    assert compile_for(gpuvet, runtime, chip, *CONFORMANCE) == len(CONFORMANCE)
+
+
+def test_emit_goes_on_after_a_test_that_does_not_apply(gpuvet, on_nvrtc):
+    ran = gpuvet("emit", "dispatch/widest-texture", "timer/advances", "--backend", "hip",
+                 "--output", "sources", env=on_nvrtc)
+    assert "widest-texture on" in ran.stderr and "timer_advances" in ran.stdout
+
+
+@pytest.mark.full
+def test_a_kernel_that_is_dispatched_twice_is_one_code_object(gpuvet, runtime):
+    """hiprtc makes other bytes each time."""
+    script = write_case(gpuvet, "twice", """local y = buffer("y", "int", 4, 0)
+        for _ = 1, 2 do pass { update = y, source = "KERNEL { y_put(y_at(global_x) + 1); }" } end""")
+    assert compile_for(gpuvet, runtime, "gfx90a", script) == 1
 
 
 @pytest.mark.full

@@ -4,6 +4,7 @@
 
 #include "base/files.h"
 #include "base/progress.h"
+#include "base/random.h"
 #include "codegen/source.h"
 #include "model/conformance/trial.h"
 #include "results/result.h"
@@ -18,6 +19,7 @@ typedef struct {
     const vet_target *target;
     const json_t *head;            // of the result whose programs they are
     VET_LIST(vet_source) programs; // the distinct ones, in the order of their steps
+    VET_LIST(uint64_t) digests;    // of the portable sources so far
 } emission;
 
 // Puts the compiler's output in the place of the text.
@@ -34,12 +36,26 @@ static bool translate(const emission *state, const vet_plan *plan, const vet_dis
     return code;
 }
 
+// Notes the source. A compiler need not make the same bytes of it twice, so its output cannot tell.
+static bool is_repeat(emission *state, const vet_source *source) {
+    uint64_t digest = vet_digest(0, source->text, source->bytes);
+    VET_EACH (known, state->digests)
+        if (*known == digest)
+            return true;
+    VET_APPEND(state->digests, digest);
+    return false;
+}
+
 static bool add_program(emission *state, const vet_plan *plan, const vet_dispatch *dispatch,
                         vet_error *error) {
     vet_source_options options = {state->backend->dialect, vet_option_text(state->given, "kernels"),
                                   vet_json_flag(state->given, "debug")};
     vet_source source;
     bool ok = vet_source_write(plan, dispatch, &options, &source, error);
+    if (ok && !vet_kernel_is_standalone(&dispatch->kernel) && is_repeat(state, &source)) {
+        vet_source_clear(&source);
+        return true;
+    }
     if (ok && state->translates)
         ok = translate(state, plan, dispatch, &source, error);
     bool wanted = ok;
@@ -108,6 +124,7 @@ static bool emit(const json_t *given, const vet_target *target, const json_t *he
     VET_EACH (program, state.programs)
         vet_source_clear(program);
     free(state.programs.items);
+    free(state.digests.items);
     return ok;
 }
 
@@ -121,7 +138,14 @@ static bool emit_job(const vet_selection *selection, const vet_job *job, vet_err
     return ok;
 }
 
-static bool emit_test(const json_t *given, const vet_planned_test *test, vet_error *error) {
+static void tell_skip(const vet_planned_test *test, const char *reason, size_t *skipped) {
+    vet_notice("%s on %s: %s", test->listed->name, test->target->id, reason);
+    ++*skipped;
+}
+
+// A test may also find that it does not apply while it makes its plan.
+static bool emit_test(const json_t *given, const vet_planned_test *test, size_t *skipped,
+                      vet_error *error) {
     const vet_target *target = test->target;
     vet_api api = vet_api_of(target, target->backend->spec, target->backend->es);
     uint64_t seed = (uint64_t)vet_option_number(given, "seed", VET_USUAL_SEED);
@@ -129,8 +153,11 @@ static bool emit_test(const json_t *given, const vet_planned_test *test, vet_err
     json_auto_t *head =
         vet_result_conformance_head(test->listed->name, target->id, target->device->id);
     vet_plan plan = {0};
-    bool ok = !trial.family->plan || vet_trial_plan(&trial, &plan, error);
-    ok = ok && emit(given, target, head, &plan, error);
+    bool is_planned = !trial.family->plan || vet_trial_plan(&trial, &plan, error);
+    bool is_skip = !is_planned && error->kind == VET_ERROR_UNAVAILABLE;
+    if (is_skip)
+        tell_skip(test, error->text, skipped);
+    bool ok = is_skip || (is_planned && emit(given, target, head, &plan, error));
     vet_plan_clear(&plan);
     vet_trial_clear(&trial);
     return ok;
@@ -164,10 +191,9 @@ static vet_exit emit_tests(const json_t *given, vet_error *error) {
     size_t skipped = 0;
     VET_EACH (test, chosen.planned) {
         if (ok && test->skip)
-            vet_notice("%s on %s: %s", test->listed->name, test->target->id, test->skip);
+            tell_skip(test, test->skip, &skipped);
         else if (ok)
-            ok = emit_test(given, test, error);
-        skipped += test->skip != NULL;
+            ok = emit_test(given, test, &skipped, error);
     }
     if (!ok)
         return VET_EXIT_REFUSED;
