@@ -140,9 +140,11 @@ def test_sweep_and_crossover(gpuvet):
             rate = 12 * int(row["x"]) / time_s
             if row["target"] != CPU and result["status"] == "pass":
                 time_s += result["runs"][0]["upload_s"] + result["readback_s"]
+            released = result.get("compute_s", math.nan) if kind == "sweep" else time_s
+            assert float(row["y"]) == pytest.approx(released, nan_ok=True)
             expected = {"sweep": [rate, rate / 1.01, rate / 0.99],
                         "crossover": [time_s, math.nan, math.nan]}[kind]
-            assert [float(row[key]) for key in ("y", "low", "high")] == pytest.approx(
+            assert [float(row[key]) for key in ("plotted", "low", "high")] == pytest.approx(
                 expected, nan_ok=True)
     assert "yerrorbars" in (out / "sweep-saxpy-n.gp").read_text()
     assert "10 GB/s" in texts(out / "sweep-saxpy-n.svg")

@@ -104,8 +104,8 @@ static bool has_whiskers(const vet_chart_line *line) {
 static void record_point(vet_canvas *canvas, const vet_chart_line *line,
                          const vet_chart_point *point) {
     bool whisker = point->low > 0;
-    const double numbers[] = {point->x, point->y, whisker ? point->low : NAN,
-                              whisker ? point->high : NAN};
+    const double numbers[] = {point->x, point->time_s > 0 ? point->time_s : point->y, point->y,
+                              whisker ? point->low : NAN, whisker ? point->high : NAN};
     const char *texts[] = {line->target, point->status, point->where, line->label};
     vet_canvas_record(canvas, numbers, VET_COUNT(numbers), texts, VET_COUNT(texts));
 }
@@ -148,7 +148,7 @@ static void add_dots(const vet_lines *lines, vet_canvas *canvas, double left, do
 static char *write_lines(const vet_lines *lines, vet_canvas *canvas) {
     vet_text plot = {0};
     size_t first = 0;
-    vet_text_add(&canvas->data, "x,y,low,high,target,status,where,label\n");
+    vet_text_add(&canvas->data, "x,y,plotted,low,high,target,status,where,label\n");
     vet_text_add(&plot, "plot NaN");
     VET_EACH (line, lines->lines) {
         style look = style_of(lines, line);
@@ -156,11 +156,11 @@ static char *write_lines(const vet_lines *lines, vet_canvas *canvas) {
             record_point(canvas, line, point);
         if (has_whiskers(line))
             vet_text_add(&plot,
-                         ", \\\n     data skip 1 every ::%zu::%zu using 1:2:3:4 with yerrorbars "
+                         ", \\\n     data skip 1 every ::%zu::%zu using 1:3:4:5 with yerrorbars "
                          "pointtype -1 linecolor rgb \"#%06x\"",
                          first, first + line->points.count - 1, look.colour);
         vet_text_add(&plot,
-                     ", \\\n     data skip 1 every ::%zu::%zu using ($1):($2) with linespoints "
+                     ", \\\n     data skip 1 every ::%zu::%zu using ($1):($3) with linespoints "
                      "pointtype %d pointsize %.1f linewidth 1.8 dashtype %d linecolor rgb "
                      "\"#%06x\"",
                      first, first + line->points.count - 1, look.corners ? -1 : look.shape,

@@ -8,6 +8,7 @@ typedef struct {
     const char *status; // NULL for a corner of a line that is no measurement
     const char *where;  // x in words
     double low, high;   // the ends of its whisker, if they are above zero
+    double time_s;      // if above zero, the data file has this as `y`, as released for sweeps
 } vet_chart_point;
 
 typedef struct {

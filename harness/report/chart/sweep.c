@@ -191,6 +191,12 @@ static vet_chart_point as_rate(const json_t *result) {
         .y = vet_chart_rate(result), .low = interval.low, .high = interval.high};
 }
 
+static vet_chart_point as_rate_beside_time(const json_t *result) {
+    vet_chart_point point = as_rate(result);
+    point.time_s = vet_json_real(result, "compute_s");
+    return point;
+}
+
 static vet_chart_point as_time_of_a_unit(const json_t *result) {
     vet_chart_point rate = as_rate(result);
     return (vet_chart_point){.y = 1 / rate.y, .low = 1 / rate.high, .high = 1 / rate.low};
@@ -224,7 +230,7 @@ static void draw_rates(const sweep *of) {
     VET_EACH (result, of->results)
         if (!*lines.y.unit)
             lines.y.unit = vet_json_text(json_object_get(*result, "rate"), "unit");
-    add_points(of, &lines, as_rate);
+    add_points(of, &lines, as_rate_beside_time);
     vet_lines_draw(&lines, of->charts);
 }
 
