@@ -145,10 +145,11 @@ def test_hiprtc_compiles_the_harness_and_the_subset(gpuvet, runtime, chip):
 
 # A compilation takes 0.4 s, so these stand for the rest: one for each file of kernels/conformance
 # that HIP reaches, and for each family whose code depends on the chip.
-CONFORMANCE = ["integer/bit-count", "integer/i64-from-float", "integer/divide-8-bit",
-               "group/tiles-up-to-group-count", "control/goto-into-loop",
-               "group/subgroup-ballot", "group/subgroup-exclusive-add", "atomic/shared-compare-swap",
-               "control/arguments-are-copies", "compiler/struct-argument-is-a-copy", "math/pow"]
+CONFORMANCE = ["integer/bit-count", "integer/i64-from-float", "integer/divide-8-bit", "math/pow",
+               "control/goto-into-loop", "control/arguments-are-copies",
+               "compiler/struct-argument-is-a-copy", "group/tiles-up-to-group-count",
+               "group/subgroup-ballot", "group/subgroup-exclusive-add",
+               "atomic/shared-compare-swap"]
 
 
 @pytest.mark.full
@@ -167,7 +168,9 @@ def test_emit_goes_on_after_a_test_that_does_not_apply(gpuvet, on_nvrtc):
 def test_a_kernel_that_is_dispatched_twice_is_one_code_object(gpuvet, runtime):
     """hiprtc makes other bytes each time."""
     script = write_case(gpuvet, "twice", """local y = buffer("y", "int", 4, 0)
-        for _ = 1, 2 do pass { update = y, source = "KERNEL { y_put(y_at(global_x) + 1); }" } end""")
+        for _ = 1, 2 do
+            pass { update = y, source = "KERNEL { y_put(y_at(global_x) + 1); }" }
+        end""")
     assert compile_for(gpuvet, runtime, "gfx90a", script) == 1
 
 

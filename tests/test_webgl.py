@@ -171,8 +171,9 @@ def test_a_browser_that_changes_its_renderer_gives_no_result(gpuvet):
 @with_chromium
 def test_a_browser_that_always_falls_back_has_one_target(gpuvet):
     env = browser_of(gpuvet.folder, 'exec chromium "$@" --use-angle=swiftshader')
-    listing = json.loads(gpuvet("devices", "--backend", "webgl", "--format", "json", env=env).stdout)
-    assert [target["id"] for target in listing["targets"]] == ["cpu/webgl/swiftshader"]
+    listing = gpuvet("devices", "--backend", "webgl", "--format", "json", env=env)
+    targets = json.loads(listing.stdout)["targets"]
+    assert [target["id"] for target in targets] == ["cpu/webgl/swiftshader"]
 
 
 @with_chromium

@@ -84,7 +84,7 @@ def probe_of_types():
 def test_the_declarations_are_those_of_the_real_headers(tmp_path, wgpu):
     signatures = """#include "functions.h"
         #define SAME(result, name, parameters) \\
-            _Static_assert(__builtin_types_compatible_p(__typeof__(name), result parameters), #name);
+            _Static_assert(__builtin_types_compatible_p(typeof(name), result parameters), #name);
         WEBGPU_FUNCTIONS(SAME)
     """
     ours = compile_c(tmp_path, "ours", '#include "types.h"\n' + probe_of_types(), "-I", FOLDER)
