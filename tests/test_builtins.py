@@ -88,7 +88,7 @@ def test_a_sample_of_broken_functions_is_caught(broken, topic):
 
 def test_a_failure_names_the_type_and_the_arguments(broken):
     results = broken("opencl", ["rotate", "get_global_id"], ["rotate", "get_global_id"])
-    assert "char r = rotate(char a = " in results["rotate"]["reason"]
+    assert "int r = rotate(int a = " in results["rotate"]["reason"]
     assert "r = rotate(a, b);" in results["rotate"]["kernel"]
     assert results["rotate"]["clause"] == "OpenCL C 3.0: Integer Functions"
     assert "in a launch of 1 dimension: got 0x00000000, expected 0x000003e8" in (

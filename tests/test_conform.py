@@ -117,8 +117,8 @@ def test_exhaustive_goes_on_to_every_float(gpuvet):
 @pytest.mark.parametrize("deed, status", [("exit 1", "error"), ("kill -SEGV $PPID", "crash")])
 def test_a_test_that_breaks_the_compiler_takes_no_other_with_it(gpuvet, deed, status):
     env = compiler(gpuvet, f'if grep -q "// rotate" "$source"; then {deed}; fi')
-    results = conform(gpuvet, "integer/shift-r*", "integer/rotate", "integer/abs", "--backend",
-                      "cpu", env=env, status=1)
+    results = conform(gpuvet, "integer/shift-r*", "integer/rotate", "integer/abs", "--quick",
+                      "--backend", "cpu", env=env, status=1)
     assert {result["name"]: result["status"] for result in results} == {
         "integer/shift-right": "pass", "integer/shift-right-signed": "pass",
         "integer/rotate": status, "integer/abs": "pass"}
