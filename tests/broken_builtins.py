@@ -32,7 +32,7 @@ OPENCL = {
     "get_work_dim": "3u",
     "get_global_id": "({call} - get_global_offset({0}))",
     "get_global_size": "({call} + get_global_offset({0}))",
-    "get_global_offset": "({call} & 0xffff)",
+    "get_global_offset": "get_global_offset(min((uint)({0}), 1u))",
     "get_local_size": "get_local_size(min((uint)({0}), 1u))",
     "get_local_id": "({call} & 15)",
     "get_num_groups": "get_num_groups(min((uint)({0}), 1u))",
@@ -128,6 +128,8 @@ OPENCL = {
     **{f"convert_{to}{rounding}": f"convert_{to}{{n}}{other}({{0}})"
        for to in [*INTEGERS, "float", "double"]
        for rounding, other in {"": "_rtp", **OTHER_ROUNDING}.items()},
+    # Where an unsigned result is defined, rounding down is rounding towards zero.
+    **{f"convert_{to}_rtn": f"convert_{to}{{n}}_rte({{0}})" for to in INTEGERS if to[0] == "u"},
     **{f"convert_{to}_sat{rounding}": f"convert_{to}{{n}}{rounding}({{0}})"
        for to in INTEGERS for rounding in ["", *OTHER_ROUNDING]},
     **{f"as_{to}": f"convert_{to}{{n}}{'_sat' * (to in INTEGERS)}({{0}})"

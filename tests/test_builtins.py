@@ -19,10 +19,11 @@ SHARED = {
     "glsl": "gl_GlobalInvocationID gl_WorkGroupID gl_WorkGroupSize gl_LocalInvocationID barrier "
             "floatBitsToUint uintBitsToFloat packDouble2x32 unpackDouble2x32".split(),
 }
-# Leaving out a fence or a prefetch changes no result on a processor. native_log10 has no error
-# bound, and is so small near 1 that an error of 5% passes the loose check.
+# Leaving out a fence, a prefetch or the wait for a copy changes no result on a processor.
+# native_log10 has no error bound, and is so small near 1 that an error of 5% passes the loose check.
 UNSEEN = {
-    "opencl": {"mem_fence", "read_mem_fence", "write_mem_fence", "prefetch", "native_log10"},
+    "opencl": {"mem_fence", "read_mem_fence", "write_mem_fence", "prefetch", "wait_group_events",
+               "native_log10"},
     "glsl": {"memoryBarrier", "memoryBarrierBuffer", "memoryBarrierShared", "memoryBarrierImage",
              "groupMemoryBarrier"},
 }
