@@ -188,10 +188,11 @@ def test_its_sources_are_those_of_gles_fragment_and_a_refusal_has_the_log(gpuvet
 
 @with_chromium
 def test_every_failure_of_conform_is_a_known_one(gpuvet):
-    ran = gpuvet("conform", "--target", TARGET, "--expect", "builtin", "--output", "result.json",
-                 status=None)
+    """These topics use the backend's own code. The others' shaders are tried on gles-fragment."""
+    ran = gpuvet("conform", "memory/*", "dispatch/*", "image/*", "limits/*", "--target", TARGET,
+                 "--expect", "builtin", "--output", "result.json", status=None)
     document = load(gpuvet.folder / "result.json")
-    assert sum(result["status"] == "pass" for result in document["results"]) > 180
+    assert sum(result["status"] == "pass" for result in document["results"]) > 35
     version = next(t["driver_version"] for t in document["targets"] if t["id"] == TARGET)
     assert ran.returncode in ((0,) if version.startswith("22.3.") else (0, 1)), ran.stdout
 

@@ -96,7 +96,8 @@ def test_the_declarations_are_those_of_the_real_headers(tmp_path, wgpu):
 
 
 def test_it_runs_by_default_and_once_on_its_device(gpuvet, wgpu):
-    document = gpuvet.run("saxpy", "--exclude", "cpu/cpu/*,*/opencl/*,*/gl*/*")
+    document = gpuvet.run("saxpy", "--exclude", "cpu/cpu/*", "--exclude", "*/opencl/*",
+                          "--exclude", "*/gl*/*")
     assert [(r["target"], r["status"]) for r in document["results"]] == [
         ("cpu/vulkan/llvmpipe", "pass"), (TARGET, "pass")]
     target, = [target for target in document["targets"] if target["backend"] == "webgpu"]
