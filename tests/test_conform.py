@@ -78,13 +78,16 @@ def test_selftest_takes_a_conformance_test(gpuvet):
 
 @pytest.mark.full
 def test_no_test_passes_without_its_kernel_or_past_its_bound(gpuvet):
+    hang_pocl = "group/untaken-endless-loop", "opencl/remainders-of-long-vectors"
     report = json.loads(gpuvet("selftest", "--conformance", "--device", "cpu", "--backend",
-                               "opencl,vulkan,gl-fragment", "--format", "json", "--exclude",
-                               "group/untaken-endless-loop").stdout)  # it hangs PoCL
+                               "opencl,vulkan,gl-fragment", "--format", "json",
+                               *(f"--exclude={name}" for name in hang_pocl)).stdout)
     assert report["missed"] == 0
     tried = {trial["name"] for trial in report["trials"] if trial["verdict"] == "clean"}
-    # The only driver here that has subgroups fails this one by itself.
-    assert {trial["name"] for trial in report["trials"]} - tried <= {"group/subgroup-short-ids"}
+    # The only driver here that can run one of these fails it by itself.
+    failing = {"group/subgroup-short-ids", *(f"opencl/{name}" for name in (
+        "atanpi cos fract ldexp lgamma_r sin sincos sizes-past-last-axis tan".split()))}
+    assert {trial["name"] for trial in report["trials"]} - tried <= failing
     for fault in ("nothing", "past-bound"):
         assert tried == {trial["name"] for trial in report["trials"]
                          if trial["fault"] == fault and trial["verdict"] == "caught"}
