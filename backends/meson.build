@@ -3,6 +3,7 @@ sources += files(
   'backend.c',
   'blocks.c',
   'debug.c',
+  'declared.c',
   'glsl_names.c',
   'loader.c',
   'lookup.c',
@@ -10,6 +11,7 @@ sources += files(
   'patch.c',
   'signature.c',
   'signature_reproduce.c',
+  'signature_write.c',
   'target.c',
 )
 

@@ -1,8 +1,6 @@
 // Matches a kernel's parameters with a dispatch's arguments, and explains each mismatch.
 #include "signature.h"
 
-#include <float.h>
-#include <math.h>
 #include <stdarg.h>
 #include <stdio.h>
 
@@ -38,53 +36,22 @@ static size_t find_as(const vet_parameter *parameter, vet_takes takes,
                       const vet_dispatch *dispatch) {
     for (size_t name = 0; name < VET_PARAMETER_NAMES; name++)
         for (size_t i = 0; given_name(dispatch, takes, i); i++)
-            if (takes == VET_TAKES_SAMPLER
-                    ? dispatch->buffers[i].sampler.filter != VET_UNSAMPLED
-                    : vet_same(parameter->names[name], given_name(dispatch, takes, i)))
+            if (vet_same(parameter->names[name], given_name(dispatch, takes, i)))
                 return i;
     return VET_UNBOUND;
 }
 
+static size_t first_sampled(const vet_dispatch *dispatch) {
+    for (size_t i = 0; i < vet_dispatch_binding_count(dispatch); i++)
+        if (dispatch->buffers[i].sampler.filter != VET_UNSAMPLED)
+            return i;
+    return VET_UNBOUND;
+}
+
 size_t vet_parameter_find(const vet_parameter *parameter, const vet_dispatch *dispatch) {
+    if (parameter->takes == VET_TAKES_SAMPLER)
+        return first_sampled(dispatch);
     return find_as(parameter, parameter->takes, dispatch);
-}
-
-static vet_declared declared_as(vet_type type) {
-    const vet_scalar_traits *traits = vet_type_traits(type);
-    vet_declared declared = {VET_FLOATING, (unsigned)traits->bytes, vet_type_lanes(type)};
-    if (vet_type_scalar(type) == VET_BFLOAT16)
-        declared.kind = VET_BFLOAT;
-    if (traits->whole)
-        declared.kind = traits->lowest < 0 ? VET_SIGNED : VET_UNSIGNED;
-    return declared;
-}
-
-bool vet_declared_type(vet_declared declared, vet_type *type) {
-    for (*type = 0; *type < VET_TYPES; ++*type) {
-        vet_declared as = declared_as(*type);
-        if (as.kind == declared.kind && as.lane_bytes == declared.lane_bytes &&
-            as.lanes == declared.lanes)
-            return true;
-    }
-    return false;
-}
-
-typedef struct {
-    char text[48];
-} spelling;
-
-// A plan's name for the type, where it has one.
-static spelling spell(vet_declared type) {
-    static const char *const kinds[] = {"", "int", "uint", "float", "bool", "bfloat"};
-    spelling name;
-    VET_SET(name.text, type.lanes > 1 ? "%s%u x %u" : "%s%u", kinds[type.kind], 8 * type.lane_bytes,
-            type.lanes);
-    if (type.kind == VET_BOOLEAN && type.lanes == 1)
-        VET_SET(name.text, "bool");
-    vet_type known;
-    if (vet_declared_type(type, &known))
-        VET_SET(name.text, "%s", vet_type_name(known));
-    return name;
 }
 
 static bool report_missing(const vet_parameter *parameter, const vet_dispatch *dispatch,
@@ -109,19 +76,16 @@ static bool report_missing(const vet_parameter *parameter, const vet_dispatch *d
     return false;
 }
 
-static bool is_real(vet_declared type) {
-    return type.kind == VET_FLOATING || type.kind == VET_BFLOAT;
-}
-
 static bool is_narrow_or_long(vet_declared type) {
     return type.lane_bytes < sizeof(uint32_t) ||
-           (type.lane_bytes == sizeof(uint64_t) && !is_real(type));
+           (type.lane_bytes == sizeof(uint64_t) && !vet_declared_is_real(type));
 }
 
 // People pack narrow numbers into words, keep anything in bytes, and cast a `float *` to a `half
 // *`. Nobody means one kind of 16-bit float for the other.
 static bool may_view(vet_declared own, vet_declared given) {
-    if (is_real(own) && is_real(given) && own.lane_bytes == given.lane_bytes)
+    if (vet_declared_is_real(own) && vet_declared_is_real(given) &&
+        own.lane_bytes == given.lane_bytes)
         return false;
     return is_narrow_or_long(own) || is_narrow_or_long(given);
 }
@@ -130,7 +94,7 @@ static bool may_view(vet_declared own, vet_declared given) {
 static bool check_elements(const vet_parameter *parameter, const char *name, vet_type given,
                            vet_text *notes, vet_error *error) {
     vet_declared own = parameter->type;
-    vet_declared as = declared_as(given);
+    vet_declared as = vet_declared_of(given);
     if (own.kind == VET_OPAQUE || own.kind == VET_BOOLEAN)
         return true;
     vet_declared wanted = own;
@@ -139,29 +103,27 @@ static bool check_elements(const vet_parameter *parameter, const char *name, vet
         return vet_fail(error,
                         "argument %s has vectors of three without padding, and a buffer of %s has "
                         "it; declare it as %s, with a first axis of 3",
-                        name, vet_type_name(given), spell(wanted).text);
-    if (parameter->signless && !is_real(as))
+                        name, vet_type_name(given), vet_declared_name(wanted).text);
+    if (parameter->signless && !vet_declared_is_real(as))
         own.kind = as.kind;
     bool same_scalar = own.kind == as.kind && own.lane_bytes == as.lane_bytes;
     if (!same_scalar && !may_view(own, as))
         return vet_fail(error, "argument %s has elements of %s, and was given %s; declare it as %s",
-                        name, spell(own).text, vet_type_name(given), spell(wanted).text);
+                        name, vet_declared_name(own).text, vet_type_name(given),
+                        vet_declared_name(wanted).text);
     if (notes && !same_scalar)
         vet_text_add(notes,
                      "\nnote: argument %s has elements of %s, and was given the bytes of a buffer "
                      "of %s; unless the kernel casts or unpacks them, declare it as %s",
-                     name, spell(own).text, vet_type_name(given), spell(wanted).text);
+                     name, vet_declared_name(own).text, vet_type_name(given),
+                     vet_declared_name(wanted).text);
     else if (notes && (wanted.lanes == 3 ? as.lanes < 3 : as.lanes == 3))
         vet_text_add(notes,
                      "\nnote: argument %s has elements of %s, and was given %s. A vector of three "
                      "is padded to four; declare it as %s",
-                     name, spell(own).text, vet_type_name(given), spell(wanted).text);
+                     name, vet_declared_name(own).text, vet_type_name(given),
+                     vet_declared_name(wanted).text);
     return true;
-}
-
-static size_t number_count(const vet_parameter *parameter) {
-    return (size_t)VET_MAX(parameter->layout.elements, 1U) *
-           VET_MAX(parameter->layout.columns, 1U) * parameter->type.lanes;
 }
 
 static bool check_struct(const vet_parameter *parameter, const vet_value *given, vet_error *error) {
@@ -176,28 +138,38 @@ static bool check_struct(const vet_parameter *parameter, const vet_value *given,
                     given->name, bytes, given->count);
 }
 
+static bool check_list(const vet_parameter *parameter, const vet_value *given, vet_error *error) {
+    size_t count = vet_parameter_numbers(parameter);
+    bool is_list = given->form == VET_ARRAY;
+    unsigned length = is_list ? given->count : vet_type_lanes(given->type);
+    bool fits = parameter->layout.trimmed ? length >= count : length == count;
+    return (is_list && fits) ||
+           vet_fail(error, "argument %s takes a list of %zu number%s, and was given %u",
+                    given->name, count, vet_plural(count), length);
+}
+
 static bool check_value(const vet_parameter *parameter, const vet_value *given, vet_error *error) {
     vet_declared own = parameter->type;
-    vet_declared as = declared_as(given->type);
-    size_t count = number_count(parameter);
+    vet_declared as = vet_declared_of(given->type);
+    size_t count = vet_parameter_numbers(parameter);
     if (own.kind == VET_OPAQUE)
         return check_struct(parameter, given, error);
     if (given->form == VET_STRUCT)
         return vet_fail(error, "argument %s is no structure; give it as %s%s", given->name,
-                        count > own.lanes ? "a list of the numbers of each " : "", spell(own).text);
+                        count > own.lanes ? "a list of the numbers of each " : "",
+                        vet_declared_name(own).text);
     if (given->form == VET_ARRAY || count > VET_MIN(own.lanes, 4U))
-        return (given->form == VET_ARRAY &&
-                (given->count == count || (parameter->layout.trimmed && given->count > count))) ||
-               vet_fail(error, "argument %s takes a list of %zu number%s, and was given %u",
-                        given->name, count, vet_plural(count),
-                        given->form == VET_ARRAY ? given->count : as.lanes);
+        return check_list(parameter, given, error);
     // A plain number is a float, so one of 16 bits takes that too.
     bool wide_enough = VET_MAX(own.lane_bytes, sizeof(float)) >= as.lane_bytes;
-    bool fits = is_real(own) ? is_real(as) && wide_enough : !is_real(as);
-    return (fits && (own.lanes == as.lanes || (own.lanes == 3 && as.lanes == 4))) ||
+    bool fits = vet_declared_is_real(own) ? vet_declared_is_real(as) && wide_enough
+                                          : !vet_declared_is_real(as);
+    bool same_lanes = own.lanes == as.lanes || (own.lanes == 3 && as.lanes == 4);
+    return (fits && same_lanes) ||
            vet_fail(error, "argument %s is of type %s, and was given %s; give it as %s",
-                    given->name, spell(own).text, vet_type_name(given->type),
-                    !is_real(own) && own.lanes == 1 ? "an integer" : spell(own).text);
+                    given->name, vet_declared_name(own).text, vet_type_name(given->type),
+                    !vet_declared_is_real(own) && own.lanes == 1 ? "an integer"
+                                                                 : vet_declared_name(own).text);
 }
 
 const char *vet_texel_format(vet_type type) {
@@ -219,9 +191,9 @@ static bool check_texels(const vet_parameter *parameter, const char *name, vet_t
                          vet_error *error) {
     const char *format = vet_texel_format(given);
     vet_declared wanted = {parameter->type.kind, sizeof(uint32_t), 4};
-    if (!format || declared_as(given).kind != parameter->type.kind)
+    if (!format || vet_declared_of(given).kind != parameter->type.kind)
         return vet_fail(error, "argument %s is a texel buffer, and was given %s; declare it as %s",
-                        name, vet_type_name(given), spell(wanted).text);
+                        name, vet_type_name(given), vet_declared_name(wanted).text);
     return !parameter->format || vet_same(parameter->format, format) ||
            vet_fail(error,
                     "argument %s has texels of %s, and a buffer of %s is %s; make them agree", name,
@@ -312,84 +284,6 @@ bool vet_signature_bind(vet_signature *signature, const vet_program_desc *desc, 
     return true;
 }
 
-size_t vet_parameter_bytes(const vet_parameter *parameter, const vet_dispatch *dispatch) {
-    vet_declared own = parameter->type;
-    if (own.kind == VET_OPAQUE)
-        return dispatch->values[parameter->index].count;
-    bool padded = own.lanes == 3 && !parameter->layout.elements && !parameter->layout.columns;
-    return own.lane_bytes * (padded ? 4 : number_count(parameter));
-}
-
-// Where number `index` of a value lies. Matrices count column by column.
-static size_t offset_of(const vet_parameter *parameter, size_t index) {
-    const vet_layout *layout = &parameter->layout;
-    size_t columns = VET_MAX(layout->columns, 1U);
-    size_t row = index % parameter->type.lanes;
-    size_t column = index / parameter->type.lanes % columns;
-    size_t element = index / parameter->type.lanes / columns;
-    size_t strides = layout->row_major ? row : column;
-    size_t lanes = layout->row_major ? column : row;
-    return element * layout->element_stride + strides * layout->matrix_stride +
-           lanes * parameter->type.lane_bytes;
-}
-
-static bool write_number(vet_declared declared, vet_exact number, char *to) {
-    bool boolean = declared.kind == VET_BOOLEAN;
-    vet_type scalar;
-    if (!vet_declared_type(
-            (vet_declared){boolean ? VET_UNSIGNED : declared.kind, declared.lane_bytes, 1},
-            &scalar))
-        return false;
-    if (!vet_exact_fits(scalar, number) || (boolean && number.nearest > 1))
-        return false;
-    if (isfinite(number.nearest) && is_real(declared) &&
-        !isfinite(vet_type_round(scalar, number.nearest)))
-        return false;
-    _Alignas(double) char bytes[sizeof(double)];
-    vet_exact_set(scalar, bytes, 0, number);
-    memcpy(to, bytes, declared.lane_bytes);
-    return true;
-}
-
-bool vet_parameter_write(const vet_parameter *parameter, const vet_program_desc *desc,
-                         const void *values, void *to, vet_error *error) {
-    const vet_dispatch *dispatch = desc->dispatch;
-    size_t index = parameter->index;
-    if (index == VET_UNBOUND)
-        return true;
-    bool constant = parameter->takes == VET_TAKES_CONSTANT;
-    const vet_value *value =
-        constant ? &dispatch->kernel.constants[index] : &dispatch->values[index];
-    const char *packed =
-        constant ? NULL : (const char *)values + vet_dispatch_value_offset(dispatch, index);
-    if (packed && value->form == VET_STRUCT) {
-        memcpy(to, packed, value->count);
-        return true;
-    }
-    for (size_t i = 0; i < number_count(parameter); i++) {
-        vet_exact number =
-            packed ? vet_exact_get(value->type, packed, i) : vet_value_lane(value, i);
-        vet_declared declared = parameter->type;
-        if (parameter->signless && number.nearest < 0)
-            declared.kind = VET_SIGNED;
-        if (!write_number(declared, number, (char *)to + offset_of(parameter, i)))
-            return vet_fail(error, "argument %s is of type %s, which cannot hold %s",
-                            parameter->names[0], spell(parameter->type).text,
-                            vet_exact_format(number, DBL_DECIMAL_DIG).text);
-    }
-    return true;
-}
-
-bool vet_signature_write_block(const vet_signature *signature, int block,
-                               const vet_program_desc *desc, const void *values, char *to,
-                               vet_error *error) {
-    VET_EACH (parameter, *signature)
-        if (parameter->takes == VET_TAKES_VALUE && parameter->block == block &&
-            !vet_parameter_write(parameter, desc, values, to + parameter->place, error))
-            return false;
-    return true;
-}
-
 bool vet_signature_group(const vet_program_desc *desc, vet_shape stated, vet_error *error) {
     vet_shape asked = desc->dispatch->kernel.group;
     for (int axis = 0; axis < 3 && vet_shape_rank(asked) > 0; axis++)
@@ -415,7 +309,7 @@ const char *vet_signature_entry(const vet_program_desc *desc, vet_names *kernels
     }
     vet_text all = {0};
     VET_EACH (name, *kernels)
-        vet_text_add(&all, "%s%s", all.data ? ", " : "", *name);
+        vet_text_add_item(&all, ", ", "%s", *name);
     if (kernels->count == 0)
         vet_fail(error, "it defines no kernel");
     else if (!entry && kernels->count > 1)

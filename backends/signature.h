@@ -4,6 +4,7 @@
 
 #include "backend.h"
 #include "base/text.h"
+#include "declared.h"
 
 typedef enum {
     VET_TAKES_VALUE,
@@ -13,26 +14,6 @@ typedef enum {
     VET_TAKES_CONSTANT, // a specialization constant
     VET_TAKES_SAMPLER,  // that of the first sampled binding, whatever its name
 } vet_takes;
-
-// Opaque is a structure or anything else. A buffer of such takes any elements. Its `lane_bytes` are
-// its size if it has no lanes and that is known.
-typedef enum {
-    VET_OPAQUE,
-    VET_SIGNED,
-    VET_UNSIGNED,
-    VET_FLOATING,
-    VET_BOOLEAN,
-    VET_BFLOAT
-} vet_number_kind;
-
-// A type in a kernel's own language, which has more of them than plans do.
-typedef struct {
-    vet_number_kind kind;
-    unsigned lane_bytes, lanes;
-} vet_declared;
-
-// Finds the plan's type that is the same. False if plans have none.
-bool vet_declared_type(vet_declared declared, vet_type *type);
 
 // How the vectors of an array, a matrix or an array of matrices lie in a block. Counts of 0 stand
 // for no array and no matrix.
@@ -74,6 +55,12 @@ static inline bool vet_parameter_is_storage(const vet_parameter *parameter) {
     return parameter->takes == VET_TAKES_BUFFER && !parameter->texels && !parameter->uniform_bytes;
 }
 
+// How many numbers a value has, through all its elements, columns and lanes.
+static inline size_t vet_parameter_numbers(const vet_parameter *parameter) {
+    return (size_t)VET_MAX(parameter->layout.elements, 1U) *
+           VET_MAX(parameter->layout.columns, 1U) * parameter->type.lanes;
+}
+
 // Adds a name, unless it is empty or there already.
 void vet_parameter_name(vet_parameter *parameter, const char *format, ...) VET_PRINTF(2, 3);
 
@@ -98,7 +85,7 @@ bool vet_signature_write_block(const vet_signature *signature, int block,
                                const vet_program_desc *desc, const void *values, char *to,
                                vet_error *error);
 
-// Takes the group size that the kernel states. Fails if the dispatch asks for another.
+// Takes the workgroup size that the kernel states. Fails if the dispatch asks for another.
 bool vet_signature_group(const vet_program_desc *desc, vet_shape stated, vet_error *error);
 
 // The kernel of a file that the dispatch means, of those named; or NULL. It releases `kernels`.
