@@ -10,6 +10,7 @@ if have_gl
   embedded += files('reproducer.c.in', 'reproducer_textures.in')
   sources += files(
     'context.c',
+    'declarations.c',
     'draw.c',
     'enumerate.c',
     'gl.c',

@@ -1,8 +1,7 @@
-// What a standalone compute shader takes, through the program interface queries. They leave out a
-// block's instance name and an image's format, which are read from the text.
+// What a standalone compute shader takes, through the program interface queries.
 #include "api.h"
 
-#include "base/tokens.h"
+#include "declarations.h"
 
 typedef struct {
     const vet_context *context;
@@ -71,22 +70,21 @@ static vet_declared declared_as(GLenum type) {
 // Sets the type of a matrix's columns, and their number. Any other type changes nothing.
 static void describe_matrix(GLenum type, vet_parameter *parameter) {
     // By columns and rows, less two.
-    static const GLenum matrices[2][3][3] = {
-        {{GL_FLOAT_MAT2, GL_FLOAT_MAT2x3, GL_FLOAT_MAT2x4},
-         {GL_FLOAT_MAT3x2, GL_FLOAT_MAT3, GL_FLOAT_MAT3x4},
-         {GL_FLOAT_MAT4x2, GL_FLOAT_MAT4x3, GL_FLOAT_MAT4}},
-        {{GL_DOUBLE_MAT2, GL_DOUBLE_MAT2x3, GL_DOUBLE_MAT2x4},
-         {GL_DOUBLE_MAT3x2, GL_DOUBLE_MAT3, GL_DOUBLE_MAT3x4},
-         {GL_DOUBLE_MAT4x2, GL_DOUBLE_MAT4x3, GL_DOUBLE_MAT4}}};
-    for (unsigned i = 0; i < 2 * 3 * 3; i++) {
-        bool doubles = i / 9;
-        unsigned columns = i / 3 % 3;
-        unsigned rows = i % 3;
-        if (matrices[doubles][columns][rows] != type)
-            continue;
-        parameter->type =
-            (vet_declared){VET_FLOATING, doubles ? sizeof(double) : sizeof(float), rows + 2};
-        parameter->layout.columns = columns + 2;
+    static const GLenum floats[3][3] = {{GL_FLOAT_MAT2, GL_FLOAT_MAT2x3, GL_FLOAT_MAT2x4},
+                                        {GL_FLOAT_MAT3x2, GL_FLOAT_MAT3, GL_FLOAT_MAT3x4},
+                                        {GL_FLOAT_MAT4x2, GL_FLOAT_MAT4x3, GL_FLOAT_MAT4}};
+    static const GLenum doubles[3][3] = {{GL_DOUBLE_MAT2, GL_DOUBLE_MAT2x3, GL_DOUBLE_MAT2x4},
+                                         {GL_DOUBLE_MAT3x2, GL_DOUBLE_MAT3, GL_DOUBLE_MAT3x4},
+                                         {GL_DOUBLE_MAT4x2, GL_DOUBLE_MAT4x3, GL_DOUBLE_MAT4}};
+    for (unsigned columns = 2; columns <= 4; columns++) {
+        for (unsigned rows = 2; rows <= 4; rows++) {
+            bool of_doubles = type == doubles[columns - 2][rows - 2];
+            if (!of_doubles && type != floats[columns - 2][rows - 2])
+                continue;
+            unsigned bytes = of_doubles ? sizeof(double) : sizeof(float);
+            parameter->type = (vet_declared){VET_FLOATING, bytes, rows};
+            parameter->layout.columns = columns;
+        }
     }
 }
 
@@ -110,84 +108,6 @@ static void describe_texels(GLenum type, vet_parameter *parameter) {
     }
 }
 
-// False once a walk back through a declaration's qualifiers has passed its first token.
-static bool in_declaration(const vet_tokens *tokens, size_t at) {
-    return at < tokens->count && !vet_token_is(tokens, at, ";") && !vet_token_is(tokens, at, "}");
-}
-
-static void read_qualifiers(const vet_tokens *tokens, size_t name, vet_parameter *parameter) {
-    for (size_t at = name - 1; name < tokens->count && in_declaration(tokens, at); at--) {
-        const vet_token *token = &tokens->items[at];
-        size_t channels = strspn(token->at, "rgba");
-        parameter->read_only |= vet_token_is(tokens, at, "readonly");
-        if (*token->at != 'r' || !strchr("138", token->at[channels]))
-            continue;
-        parameter->format = "another format";
-        for (vet_image_format format = VET_RGBA8; format <= VET_RGBA32F; format++)
-            if (vet_token_is(tokens, at, vet_image_format_name(format)))
-                parameter->format = vet_image_format_name(format);
-        for (vet_type type = 0; type < VET_TYPES; type++)
-            if (vet_texel_format(type) && vet_token_is(tokens, at, vet_texel_format(type)))
-                parameter->format = vet_texel_format(type);
-    }
-}
-
-// The position of `name` with `before` in front of it or `after` behind it, if there is just one.
-static size_t find_declared(const vet_tokens *tokens, const char *before, const char *name,
-                            const char *after) {
-    size_t found = tokens->count;
-    for (size_t at = vet_tokens_find(tokens, 0, name); at < tokens->count;
-         at = vet_tokens_find(tokens, at + 1, name)) {
-        if (!vet_token_is(tokens, at - 1, before) && !vet_token_is(tokens, at + 1, after))
-            continue;
-        if (found < tokens->count)
-            return tokens->count;
-        found = at;
-    }
-    return found;
-}
-
-static void name_by_token(const vet_tokens *tokens, size_t at, vet_parameter *parameter) {
-    if (vet_token_is_name(tokens, at))
-        vet_parameter_name(parameter, "%.*s", tokens->items[at].length, tokens->items[at].at);
-}
-
-// The N of `binding = N` among the qualifiers before a block's name, or -1.
-static long stated_binding(const vet_tokens *tokens, size_t name) {
-    for (size_t at = name - 1; in_declaration(tokens, at); at--)
-        if (vet_token_is(tokens, at, "binding") && at + 2 < name &&
-            !vet_token_is_name(tokens, at + 2))
-            return strtol(tokens->items[at + 2].at, NULL, 0);
-    return -1;
-}
-
-// Blocks that state one binding are views of one buffer, of any types, and a name for one serves
-// all. The driver does not list those that are never used.
-static void join_views(const reflection *state, size_t declared, vet_parameter *view) {
-    const vet_tokens *tokens = &state->tokens;
-    const vet_dispatch *dispatch = state->program->desc.dispatch;
-    long binding = declared < tokens->count ? stated_binding(tokens, declared) : -1;
-    for (size_t at = 1; binding >= 0 && at < tokens->count; at++) {
-        if (at == declared || !vet_token_is(tokens, at - 1, "buffer") ||
-            !vet_token_is(tokens, at + 1, "{") || stated_binding(tokens, at) != binding)
-            continue;
-        size_t end = vet_tokens_find(tokens, at, "}");
-        size_t last = end - 2; // before the last member's semicolon
-        while (vet_token_is(tokens, last, "]"))
-            while (last > at && !vet_token_is(tokens, last--, "["))
-                continue;
-        vet_parameter other = {.takes = VET_TAKES_BUFFER};
-        name_by_token(tokens, end + 1, &other);
-        name_by_token(tokens, last, &other);
-        name_by_token(tokens, at, &other);
-        size_t given = vet_parameter_find(&other, dispatch);
-        if (given != VET_UNBOUND && vet_parameter_find(view, dispatch) == VET_UNBOUND)
-            memcpy(view->names, other.names, sizeof view->names);
-        if (given != VET_UNBOUND && given == vet_parameter_find(view, dispatch))
-            view->type.kind = VET_OPAQUE;
-    }
-}
-
 static bool add_buffer(reflection *state, GLuint index) {
     const vet_tokens *tokens = &state->tokens;
     resource_name block = name_of(state, GL_SHADER_STORAGE_BLOCK, index);
@@ -197,10 +117,10 @@ static bool add_buffer(reflection *state, GLuint index) {
                         "declare each by itself",
                         block.text);
     vet_parameter parameter = {.takes = VET_TAKES_BUFFER, .block = (int)index};
-    size_t declared = find_declared(tokens, "", block.text, "{");
+    size_t declared = vet_gl_find_declared(tokens, "", block.text, "{");
     size_t end = vet_tokens_find(tokens, declared, "}");
-    read_qualifiers(tokens, declared, &parameter);
-    name_by_token(tokens, end + 1, &parameter);
+    vet_gl_read_qualifiers(tokens, declared, &parameter);
+    vet_gl_name_by_token(tokens, end + 1, &parameter);
 
     // Of an array of structures, each field is listed as "Block.array[0].field".
     resource_name last = {""};
@@ -224,7 +144,7 @@ static bool add_buffer(reflection *state, GLuint index) {
     vet_parameter_name(&parameter, "%s", block.text);
     parameter.place = (size_t)property(state, GL_SHADER_STORAGE_BLOCK, index, GL_BUFFER_BINDING);
     vet_parameter_name(&parameter, "binding%zu", parameter.place);
-    join_views(state, declared, &parameter);
+    vet_gl_join_views(tokens, declared, state->program->desc.dispatch, &parameter);
     VET_APPEND(state->program->signature, parameter);
     return true;
 }
@@ -236,8 +156,9 @@ static void add_uniform_block(reflection *state, GLuint index) {
     size_t bytes = (size_t)property(state, GL_UNIFORM_BLOCK, index, GL_BUFFER_DATA_SIZE);
     vet_parameter whole = {
         .takes = VET_TAKES_BUFFER, .read_only = true, .uniform_bytes = bytes, .place = index};
-    size_t declared = find_declared(&state->tokens, "", block.text, "{");
-    name_by_token(&state->tokens, vet_tokens_find(&state->tokens, declared, "}") + 1, &whole);
+    size_t declared = vet_gl_find_declared(&state->tokens, "", block.text, "{");
+    vet_gl_name_by_token(&state->tokens, vet_tokens_find(&state->tokens, declared, "}") + 1,
+                         &whole);
     vet_parameter_name(&whole, "%s", block.text);
     if (property(state, GL_UNIFORM_BLOCK, index, GL_NUM_ACTIVE_VARIABLES) == 1) {
         GLuint member = (GLuint)property(state, GL_UNIFORM_BLOCK, index, GL_ACTIVE_VARIABLES);
@@ -297,9 +218,10 @@ static bool add_uniform(reflection *state, GLuint index) {
         parameter.takes = parameter.texels ? VET_TAKES_BUFFER : VET_TAKES_IMAGE;
         parameter.sampled |= type == GL_SAMPLER_2D;
         parameter.read_only = parameter.sampled;
-        read_qualifiers(&state->tokens,
-                        find_declared(&state->tokens, images[parameter.type.kind], name.text, ""),
-                        &parameter);
+        vet_gl_read_qualifiers(
+            &state->tokens,
+            vet_gl_find_declared(&state->tokens, images[parameter.type.kind], name.text, ""),
+            &parameter);
         glGetUniformiv(state->program->handle, (GLint)parameter.place, &unit);
         parameter.block = (int)parameter.place;
         parameter.place = (size_t)unit;

@@ -110,6 +110,13 @@ char *vet_opencl_build_options(const vet_context *context, const vet_program_des
 // `buffers` stand for the command's ranges.
 bool vet_opencl_set_arguments(const vet_command *command, const cl_mem *buffers, vet_error *error);
 
+// Both set the program's handles, which stay for the caller to release after a failure too.
+bool vet_opencl_build(vet_context *context, vet_program *program, vet_error *error);
+bool vet_opencl_make_kernel(vet_program *program, const char *name, vet_error *error);
+
+// reflect.c: makes the kernel of a standalone program that has been built, and binds its signature.
+bool vet_opencl_reflect(vet_context *context, vet_program *program, vet_error *error);
+
 // spirv.c: lists the parameters of a module's kernel, of which a driver need not tell anything.
 bool vet_opencl_spirv_parameters(const vet_program_desc *desc, const char *entry,
                                  vet_signature *signature, vet_error *error);

@@ -7,6 +7,6 @@ backends += {'opencl': have_opencl}
 sources += files('description.c')
 if have_opencl
   sources += files('api.c', 'enumerate.c', 'image.c', 'opencl.c', 'program.c', 'spirv.c')
-  sources += files('reproduce.c')
+  sources += files('reflect.c', 'reproduce.c')
   embedded += files('reproducer.c.in')
 endif

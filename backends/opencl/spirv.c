@@ -36,9 +36,18 @@ static known_id *known(const reading *state, uint32_t id) {
     return &state->ids[id < state->bound ? id : 0];
 }
 
+// An instruction's first word has its length in words, and below that its operation.
+static size_t length_of(const uint32_t *at) {
+    return *at >> 16;
+}
+
+static uint32_t operation_of(const uint32_t *at) {
+    return *at & 0xffff;
+}
+
 // The text from word `first` of an instruction on.
 static const char *text_at(const uint32_t *at, size_t first) {
-    size_t words = *at >> 16;
+    size_t words = length_of(at);
     const char *text = (const char *)(at + first);
     return words > first && memchr(text, 0, (words - first) * sizeof *at) ? text : "";
 }
@@ -65,9 +74,9 @@ static void note_type(const reading *state, uint32_t operation, const uint32_t o
 }
 
 static void note(reading *state, const uint32_t *at, const char *entry) {
-    uint32_t operation = *at & 0xffff;
+    uint32_t operation = operation_of(at);
     uint32_t operands[3] = {0};
-    memcpy(operands, at + 1, VET_MIN((*at >> 16) - 1, VET_COUNT(operands)) * sizeof *at);
+    memcpy(operands, at + 1, VET_MIN(length_of(at) - 1, VET_COUNT(operands)) * sizeof *at);
     if (operation == OP_NAME)
         known(state, operands[0])->name = text_at(at, 2);
     else if (operation == OP_ENTRY_POINT && vet_same(text_at(at, 3), entry))
@@ -75,7 +84,7 @@ static void note(reading *state, const uint32_t *at, const char *entry) {
     else if (operation == OP_FUNCTION)
         state->function = operands[1];
     else if (operation == OP_FUNCTION_PARAMETER && state->function == state->entry &&
-             *at >> 16 == 3)
+             length_of(at) == 3)
         VET_APPEND(state->parameters, at);
     else
         note_type(state, operation, operands);
@@ -87,9 +96,11 @@ bool vet_opencl_spirv_parameters(const vet_program_desc *desc, const char *entry
     const uint32_t *end = words + desc->source_bytes / sizeof *words;
     uint32_t bound = VET_MIN(words[ID_BOUND_WORD], (uint32_t)MOST_IDS);
     reading state = {vet_alloc(bound + 1, sizeof *state.ids), bound};
-    for (const uint32_t *at = words + HEADER_WORDS;
-         at < end && *at >> 16 > 0 && *at >> 16 <= end - at; at += *at >> 16)
+    for (const uint32_t *at = words + HEADER_WORDS; at < end; at += length_of(at)) {
+        if (length_of(at) == 0 || length_of(at) > (size_t)(end - at))
+            break;
         note(&state, at, entry);
+    }
     for (size_t i = 0; i < state.parameters.count; i++) {
         const known_id *type = known(&state, state.parameters.items[i][1]);
         const char *name = known(&state, state.parameters.items[i][2])->name;

@@ -269,7 +269,6 @@ bool vet_vulkan_module_declares(const vulkan_module *module, uint32_t capability
 // A copy for SPIRV-Cross, in which older types stand for those that it may not know. Decorations
 // lie where they did.
 vulkan_module vet_vulkan_module_simplified(const vulkan_module *module);
-unsigned vet_vulkan_module_minor(const vulkan_module *module);
 char *vet_vulkan_translate(const vet_program_desc *desc, unsigned architecture, size_t *bytes,
                            vet_error *error);
 

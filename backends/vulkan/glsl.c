@@ -165,8 +165,10 @@ static bool run_program(const char *program, const char *folder, const vet_progr
 
 bool vet_vulkan_glslang_is_at_least(int major, int minor) {
     const char *program = getenv(program_variable);
-    int linked = 100 * GLSLANG_VERSION_MAJOR + GLSLANG_VERSION_MINOR;
-    return (program && *program) || linked >= 100 * major + minor;
+    if (program && *program)
+        return true;
+    return major == GLSLANG_VERSION_MAJOR ? minor <= GLSLANG_VERSION_MINOR
+                                          : major < GLSLANG_VERSION_MAJOR;
 }
 
 // A portable kernel keeps the compiler that its times were taken with, unless it needs what the

@@ -13,7 +13,12 @@ typedef struct {
     void *next;
     uint32_t m, n, k;
     uint32_t components[OPERANDS];
-    uint32_t rest[2]; // whether KHR's sums saturate, and then its scope; NV's scope
+    union {
+        struct {
+            uint32_t saturates, scope;
+        } khr;
+        uint32_t nv_scope;
+    };
 } product;
 
 typedef VkResult list_fn(VkPhysicalDevice device, uint32_t *count, void *products);
@@ -181,7 +186,9 @@ bool vet_vulkan_matrices_fit(const vet_context *context, const vulkan_stage *sta
 static bool suits_built_in_kernels(const product *entry, const extension *of) {
     uint32_t depth_bits = entry->k * components[entry->components[A]].bits;
     bool khr = of->capability == SPIRV_COOPERATIVE_MATRIX_KHR;
-    bool plain = entry->rest[khr] == VK_SCOPE_SUBGROUP_NV && !(khr && entry->rest[0]);
+    uint32_t scope = khr ? entry->khr.scope : entry->nv_scope;
+    bool saturates = khr && entry->khr.saturates;
+    bool plain = scope == VK_SCOPE_SUBGROUP_NV && !saturates;
     bool divides = entry->m > 0 && entry->n > 0 && 32 % entry->m == 0 && 16 % entry->n == 0;
     return plain && divides && (depth_bits == 128 || depth_bits == 256);
 }

@@ -153,10 +153,7 @@ static bool add_resources(reflection *state, spvc_resource_type kind) {
 
 static bool share_binding(const reflection *state, const vet_parameter *a, const vet_parameter *b) {
     return a != b && vet_parameter_is_storage(a) && vet_parameter_is_storage(b) &&
-           decoration_of(state, a->place, SpvDecorationBinding) ==
-               decoration_of(state, b->place, SpvDecorationBinding) &&
-           decoration_of(state, a->place, SpvDecorationDescriptorSet) ==
-               decoration_of(state, b->place, SpvDecorationDescriptorSet);
+           same_binding(state, a->place, b->place);
 }
 
 // A block that the entry point never uses can still lend its name to a view that it does use.

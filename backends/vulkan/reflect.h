@@ -38,6 +38,14 @@ static inline unsigned decoration_of(const reflection *state, size_t id, SpvDeco
     return spvc_compiler_get_decoration(state->compiler, (SpvId)id, decoration);
 }
 
+// Whether two resources have one binding in one set.
+static inline bool same_binding(const reflection *state, size_t a, size_t b) {
+    return decoration_of(state, a, SpvDecorationBinding) ==
+               decoration_of(state, b, SpvDecorationBinding) &&
+           decoration_of(state, a, SpvDecorationDescriptorSet) ==
+               decoration_of(state, b, SpvDecorationDescriptorSet);
+}
+
 // reflect.c. Of an array both give its elements. Of a matrix, the first gives its columns.
 vet_declared vet_reflect_vector(spvc_type type);
 vet_declared vet_reflect_type(spvc_type type);

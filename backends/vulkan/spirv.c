@@ -13,6 +13,13 @@ void vet_vulkan_module_add(vulkan_module *module, const void *words, size_t coun
     }
 }
 
+// Vulkan 1.1 takes SPIR-V up to this minor version.
+enum { NEWEST_IN_VULKAN_1_1 = 3 };
+
+static unsigned minor_version(const vulkan_module *module) {
+    return module->items[SPIRV_VERSION_WORD] >> 8 & 0xff;
+}
+
 static bool is_well_formed(const vulkan_module *module) {
     enum { MOST_IDS = 1 << 22 }; // the specification's limit
     const uint32_t *end = module->items + module->count;
@@ -75,13 +82,13 @@ static bool capabilities_fit(const vet_context *context, const vulkan_module *mo
         return vet_unavailable(error, "needs SPIR-V capability %u, which is newer than gpuvet",
                                at[1]);
     }
-    unsigned minor = vet_vulkan_module_minor(module);
-    return minor <= 3 || context->api_version >= VK_API_VERSION_1_2 ||
+    unsigned minor = minor_version(module);
+    return minor <= NEWEST_IN_VULKAN_1_1 || context->api_version >= VK_API_VERSION_1_2 ||
            vet_unavailable(error, "it is SPIR-V 1.%u, which needs Vulkan 1.2", minor);
 }
 
 static bool is_valid(const vulkan_module *module, bool scalar_layout, vet_error *error) {
-    bool newer = vet_vulkan_module_minor(module) > 3;
+    bool newer = minor_version(module) > NEWEST_IN_VULKAN_1_1;
     spv_context tools = spvContextCreate(newer ? SPV_ENV_VULKAN_1_2 : SPV_ENV_VULKAN_1_1);
     spv_validator_options options = spvValidatorOptionsCreate();
     spvValidatorOptionsSetScalarBlockLayout(options, scalar_layout);
@@ -99,7 +106,7 @@ static bool is_valid(const vulkan_module *module, bool scalar_layout, vet_error 
 // A driver may do anything with a module that is not valid. But the linked validator refuses
 // whatever is newer than it, so it has no say on such a module.
 static bool validate(const vet_context *context, const vulkan_module *module, vet_error *error) {
-    unsigned minor = vet_vulkan_module_minor(module);
+    unsigned minor = minor_version(module);
     if (minor > VULKAN_NEWEST_SPIRV)
         return vet_fail(error,
                         "it is SPIR-V 1.%u, and gpuvet takes up to 1.%d; compile it with "
@@ -175,10 +182,6 @@ static void forbid_contraction(vulkan_module *module) {
     free(decorated);
     free(module->items);
     *module = strict;
-}
-
-unsigned vet_vulkan_module_minor(const vulkan_module *module) {
-    return module->items[SPIRV_VERSION_WORD] >> 8 & 0xff;
 }
 
 bool vet_vulkan_module_make(const vet_context *context, const vet_program_desc *desc,

@@ -102,10 +102,7 @@ static bool add_uniform_block(reflection *state, const spvc_reflected_resource *
     bool number_is_taken = false;
     VET_EACH (other, program->signature)
         number_is_taken |= (other->takes == VET_TAKES_BUFFER || other->takes == VET_TAKES_IMAGE) &&
-                           decoration_of(state, other->place, SpvDecorationBinding) ==
-                               decoration_of(state, block->id, SpvDecorationBinding) &&
-                           decoration_of(state, other->place, SpvDecorationDescriptorSet) ==
-                               decoration_of(state, block->id, SpvDecorationDescriptorSet);
+                           same_binding(state, other->place, block->id);
     if (!number_is_taken)
         vet_reflect_name_by_number(state, &whole);
     if (vet_parameter_find(&whole, program->desc.dispatch) != VET_UNBOUND) {
