@@ -1,4 +1,4 @@
-// Checks a script's outputs against its references, and draws them.
+// Checks a script's outputs against its references.
 #include "lua/draft.h"
 
 #include "lua/formats.h"
@@ -15,7 +15,7 @@ const void *vet_draft_output(const vet_draft *draft, const vet_answer *answer, s
 }
 
 static double last_place(const vet_buffer_desc *buffer, double value) {
-    return buffer->image == VET_RGBA8 ? 1.0 / 255 : vet_type_ulp(buffer->type, value);
+    return buffer->image == VET_RGBA8 ? 1.0 / UINT8_MAX : vet_type_ulp(buffer->type, value);
 }
 
 // Whether a component begins with `bytes` of poison, which stands for one that was never written.
@@ -62,6 +62,12 @@ bool vet_draft_validate_reference(const vet_draft_buffer *buffer, const void *re
         desc->name);
 }
 
+// A script may write its tolerance as k / 255, which may round to less than k levels do.
+static double in_whole_levels(const vet_buffer_desc *buffer, double error) {
+    double levels = rint(UINT8_MAX * error);
+    return fmin(levels * last_place(buffer, 0), levels / UINT8_MAX);
+}
+
 // A component of an answer beside its reference.
 typedef struct {
     vet_exact got, expected;
@@ -86,9 +92,8 @@ static inline comparison compare(const vet_buffer_desc *desc, const void *output
     both.error = fabs(vet_exact_difference(both.got, both.expected));
     if (isnan(both.error))
         both.error = INFINITY;
-    else if (desc->image == VET_RGBA8) // a script may write k / 255, and that may be the less
-        both.error =
-            fmin(rint(255 * both.error) * last_place(desc, 0), rint(255 * both.error) / 255);
+    else if (desc->image == VET_RGBA8)
+        both.error = in_whole_levels(desc, both.error);
     return both;
 }
 
@@ -222,37 +227,4 @@ void vet_draft_check(const vet_draft *draft, const vet_answer *answer, size_t fi
     for (size_t i = 0; i < count && first == 0; i++)
         if (has_tolerance(all[i].buffer, VET_FIRST_AGGREGATE, VET_MEASURES))
             check_aggregates(&all[i], tally);
-}
-
-// The first output. Three or four components are a colour; of fewer, the first is a grey from the
-// least value to the greatest.
-bool vet_draft_draw(const vet_answer *answer, vet_picture *picture, vet_error *error) {
-    const vet_draft *draft = vet_draft_for(answer->settings, error);
-    if (!draft)
-        return false;
-    const vet_draft_buffer *buffer = draft->buffers;
-    while (!buffer->desc.output)
-        buffer++;
-    const vet_buffer_desc *desc = &buffer->desc;
-    const void *data = answer->outputs[0].data;
-    size_t count = vet_shape_count(desc->shape);
-    size_t components = vet_component_count(desc);
-    if (!vet_picture_create_for(picture, desc->shape, error))
-        return false;
-    bool coloured = components >= 3 && !vet_components_are_whole(desc);
-    double low = coloured ? 0 : INFINITY;
-    double high = coloured ? 1 : -INFINITY;
-    for (size_t i = 0; i < count && !coloured; i++) {
-        double value = vet_component_get(desc, data, i * components);
-        low = isfinite(value) ? fmin(low, value) : low;
-        high = isfinite(value) ? fmax(high, value) : high;
-    }
-    for (size_t i = 0; i < count; i++) {
-        double colour[3];
-        for (size_t j = 0; j < 3; j++)
-            colour[j] = (vet_component_get(desc, data, i * components + (coloured ? j : 0)) - low) /
-                        (high > low ? high - low : 1);
-        vet_picture_put(picture, i, colour[0], colour[1], colour[2]);
-    }
-    return true;
 }

@@ -153,7 +153,9 @@ bool vet_draft_validate_reference(const vet_draft_buffer *buffer, const void *re
 
 void vet_draft_check(const vet_draft *draft, const vet_answer *answer, size_t first, size_t end,
                      vet_tally *tally);
-bool vet_draft_draw(const vet_answer *answer, vet_picture *picture, vet_error *error);
 
 // Where an answer has a buffer that is an output.
 const void *vet_draft_output(const vet_draft *draft, const vet_answer *answer, size_t buffer);
+
+// draw.c
+bool vet_draft_draw(const vet_answer *answer, vet_picture *picture, vet_error *error);

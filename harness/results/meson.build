@@ -16,6 +16,7 @@ sources += files(
   'analysis/rank.c',
   'analysis/scores.c',
   'analysis/series.c',
+  'analysis/throttling.c',
   'combine.c',
   'document.c',
   'expectations.c',

@@ -14,6 +14,7 @@ sources += files(
   'fleet/round.c',
   'fleet/slurm.c',
   'fuzz/edit.c',
+  'fuzz/elsewhere.c',
   'fuzz/findings.c',
   'fuzz/fuzz.c',
   'fuzz/inquiry.c',

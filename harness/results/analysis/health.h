@@ -28,8 +28,8 @@ json_t *vet_failed_counters(const json_t *report);
 // A report's `memory_test` in words. The caller frees it.
 char *vet_memory_test_describe(const json_t *memory_test);
 
-// What throttles a card in these `conditions`, in words such as "heat". NULL if nothing does, or
-// only its power limit.
+// throttling.c: what throttles a card in these `conditions`, in words such as "heat". NULL if
+// nothing does, or only its power limit.
 const char *vet_conditions_distress(const json_t *conditions);
 
 // The same over the runs of a result or the intervals of a burn, of which `count` show it.

@@ -13,7 +13,6 @@ static const double least_share_of_like = 0.85;
 static const double least_share_of_clock = 1.0 / 3;
 static const double most_hot_share = 0.01; // of the time
 enum { MOST_REPLAYS_A_MINUTE = 100, MINUTE_S = 60 };
-static const char unnamed_protection[] = "the hardware's protection";
 
 typedef struct {
     const json_t *report, *device, *counters;
@@ -40,7 +39,7 @@ static void add(card *of, const char *name, const char *status, const char *expe
                                     "measured", vet_json_string(text), "expected", expected));
 }
 
-static void leave(card *of, const char *name, const char *why) {
+static void add_unchecked(card *of, const char *name, const char *why) {
     add(of, name, "unchecked", "", "%s", why);
 }
 
@@ -79,11 +78,11 @@ static void check_device(card *of) {
     else if (vet_has_word("error crash timeout", status))
         add(of, "device", "fail", expected, "%s: %.*s", status, (int)strcspn(reason, "\n"), reason);
     else if (vet_same(status, "skip"))
-        leave(of, "device", reason);
+        add_unchecked(of, "device", reason);
     else if (json_object_get(of->report, "reason") || vet_same(status, "pass"))
         add(of, "device", "pass", expected, "it answered to the end");
     else
-        leave(of, "device", "the burn has not ended");
+        add_unchecked(of, "device", "the burn has not ended");
 }
 
 static void check_conformance(card *of) {
@@ -103,7 +102,7 @@ static void check_conformance(card *of) {
         known += vet_json_flag(result, "expected");
     }
     if (passed == 0)
-        leave(of, "conformance", "no test could run");
+        add_unchecked(of, "conformance", "no test could run");
     else if (known > 0)
         add(of, "conformance", "pass", expected, "%zu passed, %zu failed as is known of the driver",
             passed, known);
@@ -130,13 +129,13 @@ static void check_memory(card *of) {
     if (faulty)
         add(of, "memory", "fail", expected, "%s", words);
     else if (vet_json_real(test, "left_out") > 0)
-        leave(of, "memory", words);
+        add_unchecked(of, "memory", words);
     else if (vet_json_real(test, "passes") >= LEAST_PASSES)
         add(of, "memory", "pass", expected, "%s", words);
     else if (elapsed_s(of) > 0)
-        leave(of, "memory", "the test needs a target with workgroups, and some memory");
+        add_unchecked(of, "memory", "the test needs a target with workgroups, and some memory");
     else
-        leave(of, "memory", "the test did not come to its end");
+        add_unchecked(of, "memory", "the test did not come to its end");
 }
 
 static void check_burn(card *of) {
@@ -157,7 +156,7 @@ static void check_burn(card *of) {
     else if (elapsed_s(of) > 0)
         add(of, "burn", "pass", expected, "%s", text.data);
     else
-        leave(of, "burn", "it did not run for long enough");
+        add_unchecked(of, "burn", "it did not run for long enough");
 }
 
 // A card at its power limit lowers its clock, which is no fault.
@@ -194,7 +193,8 @@ static void check_rate(card *of, const char *name, const char *of_case, bool fol
             add(of, name, "fail", "a right answer", "%s: %s", vet_json_text(result, "status"),
                 vet_json_text(result, "reason"));
         else
-            leave(of, name, result ? vet_json_text(result, "reason") : "it was not measured");
+            add_unchecked(of, name,
+                          result ? vet_json_text(result, "reason") : "it was not measured");
         return;
     }
     const char *unit = vet_json_text(json_object_get(result, "rate"), "unit");
@@ -222,32 +222,6 @@ static void check_rate(card *of, const char *name, const char *of_case, bool fol
             100 * rate / whole);
 }
 
-const char *vet_conditions_distress(const json_t *conditions) {
-    const json_t *reasons = json_object_get(conditions, "throttle_reasons");
-    VET_JSON_EACH (reason, reasons) {
-        const char *name = json_string_value(reason);
-        if (name && (strstr(name, "therm") || vet_has_word("prochot ratl", name)))
-            return "heat";
-    }
-    if (vet_json_has_text(reasons, "power-brake"))
-        return "the power brake";
-    return vet_json_has_text(reasons, "hardware") ? unnamed_protection : NULL;
-}
-
-const char *vet_spans_distress(const json_t *spans, size_t *count) {
-    const char *cause = NULL;
-    *count = 0;
-    VET_JSON_EACH (span, spans) {
-        const char *now = vet_conditions_distress(json_object_get(span, "conditions"));
-        *count += now != NULL;
-        if (now && (!cause || cause == unnamed_protection))
-            cause = now;
-    }
-    // NVML may also tell of a slowdown without a cause while the clock changes.
-    bool passing = cause == unnamed_protection && *count == 1 && json_array_size(spans) > 1;
-    return passing ? NULL : cause;
-}
-
 static void check_heat(card *of) {
     const json_t *intervals = json_object_get(of->report, "intervals");
     size_t readings;
@@ -256,7 +230,7 @@ static void check_heat(card *of) {
     bool fine = !cause && !(slowed_s > most_hot_share * elapsed_s(of));
     double temperature_c = highest(of, "temperature_c");
     if (temperature_c == 0 && fine) {
-        leave(of, "heat", "no temperature was read");
+        add_unchecked(of, "heat", "no temperature was read");
         return;
     }
     vet_scoped vet_text text = {0};
@@ -282,7 +256,7 @@ static void check_link(card *of) {
     double full_width = expected_of_link(of, "link_width", "max_link_width");
     double full_generation = expected_of_link(of, "link_generation", "max_link_generation");
     if (width == 0 || full_width == 0) {
-        leave(of, "link", "no PCIe link can be read");
+        add_unchecked(of, "link", "no PCIe link can be read");
         return;
     }
     if (generation == 0 || full_generation == 0) {
@@ -300,7 +274,7 @@ static void check_replays(card *of) {
     double most = MOST_REPLAYS_A_MINUTE * ceil(fmax(1, elapsed_s(of) / MINUTE_S));
     vet_scoped char *expected = vet_format("at most %.0f", most);
     if (isnan(replays))
-        leave(of, "replays", "no counter can be read");
+        add_unchecked(of, "replays", "no counter can be read");
     else
         add(of, "replays", status_of_counter(of, replays <= most), expected, "%.0f on PCIe",
             replays);
@@ -310,7 +284,8 @@ static void check_ecc(card *of) {
     double corrected = growth(of, "ecc_corrected");
     double uncorrected = growth(of, "ecc_uncorrected");
     if (isnan(corrected) || isnan(uncorrected))
-        leave(of, "ecc", "the card has no ECC, or it is off, or its counters cannot be read");
+        add_unchecked(of, "ecc",
+                      "the card has no ECC, or it is off, or its counters cannot be read");
     else
         add(of, "ecc", status_of_counter(of, corrected <= 0 && uncorrected <= 0), "no new error",
             "%.0f corrected and %.0f uncorrected new errors", corrected, uncorrected);
@@ -324,7 +299,7 @@ static void check_repairs(card *of) {
     bool pending = vet_json_real(after, "repairs_pending") > 0;
     bool failed = vet_json_real(after, "repairs_failed") > 0;
     if (isnan(added))
-        leave(of, "repairs", "no count of remapped rows or retired pages can be read");
+        add_unchecked(of, "repairs", "no count of remapped rows or retired pages can be read");
     else
         add(of, "repairs", status_of_counter(of, added <= 0 && !pending && !failed),
             "none new, pending or failed", "rows or pages out of use: %.0f, of which %.0f new%s%s",
@@ -348,7 +323,7 @@ static void check_xids(card *of) {
         add(of, "xid", status_of_counter(of, fine), "no event of the card's", "%s",
             text.data ? text.data : "none");
     else
-        leave(of, "xid", "events cannot be watched; only NVIDIA's driver has them");
+        add_unchecked(of, "xid", "events cannot be watched; only NVIDIA's driver has them");
 }
 
 static void check_counters(card *of) {

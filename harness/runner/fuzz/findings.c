@@ -3,6 +3,7 @@
 
 #include "backend.h"
 #include "base/files.h"
+#include "results/expectations.h"
 #include "results/result.h"
 #include "runner/fuzz/shape.h"
 
@@ -222,6 +223,10 @@ bool vet_findings_add(vet_findings *findings, const vet_failure *failure, vet_er
     remove_case(findings, draft, result);
     remove_case(findings, earlier, result);
     return true;
+}
+
+char *vet_findings_why_skipped(const vet_findings *findings, const vet_target *target) {
+    return vet_expectations_skip(findings->store->rules, target->description, VET_FUZZ_PASSED);
 }
 
 void vet_findings_clear(vet_findings *findings) {

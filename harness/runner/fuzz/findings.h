@@ -5,6 +5,7 @@
 #include "model/generated/program.h"
 #include "model/outcome.h"
 #include "runner/fuzz/fuzz.h"
+#include "runner/queue.h"
 
 enum { VET_MAX_FINDINGS = 100 }; // on one target
 
@@ -48,3 +49,10 @@ json_t *vet_findings_put_result(vet_findings *findings, const char *name,
                                 const vet_outcome *outcome);
 
 void vet_findings_clear(vet_findings *findings);
+
+// The reason of a rule that skips `fuzz` on a target, or NULL. The caller frees it.
+char *vet_findings_why_skipped(const vet_findings *findings, const vet_target *target);
+
+// elsewhere.c: notes in the finding's result how each other chosen target does on its program.
+bool vet_finding_try_elsewhere(const vet_findings *findings, vet_finding *finding, vet_queue *queue,
+                               vet_error *error);

@@ -7,7 +7,6 @@
 #include "base/option.h"
 #include "base/progress.h"
 #include "base/units.h"
-#include "results/expectations.h"
 #include "results/result.h"
 #include "runner/fuzz/inquiry.h"
 #include "runner/queue.h"
@@ -266,37 +265,6 @@ static bool run_search(search *state, vet_error *error) {
     return false;
 }
 
-static bool take_other_verdict(vet_work *work, vet_error *error) {
-    json_t *finding = json_object_get(((vet_finding *)work->user)->result, "finding");
-    vet_json_set_text(vet_json_object_at(finding, "other_targets"), work->request.target->id,
-                      vet_statuses[work->outcome.status]);
-    vet_request_clear_jobs(&work->request);
-    return true;
-}
-
-static char *why_skipped(const vet_findings *findings, const vet_target *target) {
-    return vet_expectations_skip(findings->store->rules, target->description, VET_FUZZ_PASSED);
-}
-
-static bool try_on_other_targets(search *state, vet_finding *finding, vet_error *error) {
-    const vet_selection *selection = state->findings.selection;
-    bool ok = true;
-    VET_EACH (target, selection->targets) {
-        vet_scoped char *skip = why_skipped(&state->findings, *target);
-        if (!ok || skip || *target == state->findings.target ||
-            vet_queue_loss(state->queue, *target))
-            continue;
-        vet_progress("trying %s on %s", vet_json_text(finding->result, "name"), (*target)->id);
-        vet_work work = {vet_request_for(VET_TASK_FUZZ, selection, *target), finding,
-                         .on_outcome = take_other_verdict};
-        VET_APPEND(work.request.jobs,
-                   (vet_request_job){.program = vet_generated_to_json(&finding->program)});
-        ok = vet_queue_run(state->queue, &work, 1, error) || vet_interrupted();
-        vet_work_clear(&work);
-    }
-    return ok;
-}
-
 // One result stands for the programs that passed, or says why the target could run none or no more.
 static void put_summary(search *state) {
     const tally *counts = &state->counts;
@@ -326,7 +294,7 @@ static void read_counts(search *state) {
 }
 
 static bool search_target(search *state, vet_error *error) {
-    state->obstacle.reason = why_skipped(&state->findings, state->findings.target);
+    state->obstacle.reason = vet_findings_why_skipped(&state->findings, state->findings.target);
     bool is_skipped = state->obstacle.reason;
     state->obstacle.status = is_skipped ? VET_SKIP : VET_PASS;
     state->obstacle.phase = VET_NO_PHASE;
@@ -339,7 +307,8 @@ static bool search_target(search *state, vet_error *error) {
             "%s has failed in %d ways, which ends its search; --without leaves constructs out",
             state->counts.target, VET_MAX_FINDINGS);
     VET_EACH (finding, state->findings.found)
-        ok = ok && (vet_interrupted() || try_on_other_targets(state, finding, error));
+        ok = ok && (vet_interrupted() ||
+                    vet_finding_try_elsewhere(&state->findings, finding, state->queue, error));
     return ok;
 }
 
