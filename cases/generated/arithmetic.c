@@ -57,7 +57,7 @@ static uint64_t operate_whole(vet_op op, int64_t a, int64_t b) {
 static const char *operate_integer(vet_op op, bool is_signed, int64_t a, int64_t b,
                                    uint32_t *result) {
     // GLSL does not define the remainder of negative numbers.
-    if ((op == VET_OP_DIVIDE || op == VET_OP_REMAINDER) && (a < 0 || b <= 0))
+    if (vet_op_is_division(op) && (a < 0 || b <= 0))
         return "a division has a negative operand or a divisor of zero";
     if (op == VET_OP_SHIFT_LEFT && a < 0)
         return "a negative number is shifted left";

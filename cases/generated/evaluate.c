@@ -5,8 +5,8 @@
 
 enum { MAX_ARGUMENTS = 4 };
 
-void vet_copy_values(vet_node_type type, vet_lanes active, const vet_lane_values *from,
-                     vet_lane_values *to) {
+static void copy_values(vet_node_type type, vet_lanes active, const vet_lane_values *from,
+                        vet_lane_values *to) {
     for (unsigned part = 0; part < vet_node_types[type].parts; part++)
         VET_EACH_LANE (lane, active)
             to->parts[part][lane] = from->parts[part][lane];
@@ -30,7 +30,7 @@ static void combine(vet_machine *machine, vet_op op, vet_node_type type, vet_lan
     uint32_t forced_bits = 0;
     if (right) {
         vet_evaluate(machine, right, active, &operand);
-        bool divides = op == VET_OP_DIVIDE || op == VET_OP_REMAINDER;
+        bool divides = vet_op_is_division(op);
         forced_bits = divides && right->op != VET_OP_LITERAL;
     }
     const vet_node_type_info *info = &vet_node_types[type];
@@ -140,7 +140,7 @@ void vet_evaluate(vet_machine *machine, const vet_node *node, vet_lanes active,
     if (!active || machine->refusal)
         return;
     if (node->op == VET_OP_VARIABLE) {
-        vet_copy_values(node->type, active, &machine->variables[node->value], result);
+        copy_values(node->type, active, &machine->variables[node->value], result);
     } else if (node->op == VET_OP_CONSTRUCT) {
         construct(machine, node, active, result);
     } else if (node->op == VET_OP_CALL) {
@@ -152,7 +152,7 @@ void vet_evaluate(vet_machine *machine, const vet_node *node, vet_lanes active,
     } else if (node->op == VET_OP_AND || node->op == VET_OP_OR) {
         short_circuit(machine, node, active, result);
     } else if (node->op >= VET_OP_NEGATE) {
-        const vet_node *right = node->op >= VET_OP_ADD ? vet_node_child(node, 1) : NULL;
+        const vet_node *right = vet_op_is_binary(node->op) ? vet_node_child(node, 1) : NULL;
         vet_evaluate(machine, node + 1, active, result);
         combine(machine, node->op, node[1].type, active, result, right);
     } else {
@@ -184,7 +184,7 @@ void vet_run_assignment(vet_machine *machine, const vet_node *node, vet_lanes ac
         vet_evaluate(machine, place, active, &value);
     combine(machine, node->value, place->type, active, &value, vet_node_child(node, 1));
     if (place->op == VET_OP_VARIABLE)
-        vet_copy_values(place->type, active, &value, &machine->variables[place->value]);
+        copy_values(place->type, active, &value, &machine->variables[place->value]);
     else
         store_scalar(machine, place, active, &value);
 }

@@ -34,26 +34,22 @@ vet_node_type vet_draw_type(vet_generator *generator) {
     return type_mix[vet_draw_weighted(generator, weights, VET_COUNT(weights))].type;
 }
 
-static bool suits(const vet_generator *generator, const vet_variable_info *variable,
-                  bool to_assign) {
-    if (to_assign)
-        return !variable->is_counter && !variable->is_uniform;
+static bool suits(const vet_generator *generator, const vet_variable_info *variable) {
     return variable->is_uniform || !generator->here.wants_uniform;
 }
 
-const vet_variable_info *vet_draw_variable(vet_generator *generator, vet_node_type type,
-                                           bool to_assign) {
+// One of this type that is in scope, or NULL.
+static const vet_variable_info *draw_variable(vet_generator *generator, vet_node_type type) {
     const vet_variable_info *chosen = NULL;
     unsigned seen = 0;
     VET_EACH (variable, generator->scope)
-        if (variable->type == type && suits(generator, variable, to_assign) &&
-            vet_one_in(generator, ++seen))
+        if (variable->type == type && suits(generator, variable) && vet_one_in(generator, ++seen))
             chosen = variable;
     return chosen;
 }
 
 static bool add_variable(vet_generator *generator, vet_node_type type) {
-    const vet_variable_info *variable = vet_draw_variable(generator, type, false);
+    const vet_variable_info *variable = draw_variable(generator, type);
     if (variable)
         vet_tree_add(generator->tree, VET_OP_VARIABLE, type, variable->number);
     return variable;
@@ -165,7 +161,7 @@ static void add_construct(vet_generator *generator, vet_node_type type) {
 // Part of a vector, struct or array that is in scope.
 static bool add_part(vet_generator *generator, vet_node_type scalar) {
     vet_node_type whole = VET_T_UVEC2 + vet_draw(generator, VET_NODE_TYPES - VET_T_UVEC2);
-    const vet_variable_info *variable = vet_draw_variable(generator, whole, false);
+    const vet_variable_info *variable = draw_variable(generator, whole);
     if (!variable || vet_node_types[whole].scalar != scalar)
         return false;
     bool is_array = whole == VET_T_ARRAY;
@@ -237,8 +233,7 @@ static vet_op draw_operator(vet_generator *generator, vet_node_type type) {
         op = VET_DRAW_FROM(generator, of_floats);
     else
         op = VET_DRAW_FROM(generator, of_bools);
-    bool is_for_scalars = op == VET_OP_SHIFT_LEFT || op == VET_OP_SHIFT_RIGHT ||
-                          op == VET_OP_DIVIDE || op == VET_OP_REMAINDER;
+    bool is_for_scalars = vet_op_is_shift(op) || vet_op_is_division(op);
     return info->parts > 1 && is_for_scalars ? VET_OP_ADD : op;
 }
 
@@ -248,12 +243,12 @@ static void add_operation(vet_generator *generator, vet_node_type type, unsigned
     size_t node = vet_tree_open(tree, op, type, 0);
     vet_add_expression(generator, type, depth);
     size_t right = tree->count;
-    bool shifts = op == VET_OP_SHIFT_LEFT || op == VET_OP_SHIFT_RIGHT;
+    bool shifts = vet_op_is_shift(op);
     if (op == VET_OP_MULTIPLY && vet_node_types[type].scalar == VET_T_FLOAT)
         vet_tree_add_constant(tree, type, (int)vet_draw(generator, 4) - 1); // it stays exact
-    else if (op >= VET_OP_ADD)
+    else if (vet_op_is_binary(op))
         vet_add_expression(generator, shifts ? VET_T_UINT : type, depth);
-    bool divides = op == VET_OP_DIVIDE || op == VET_OP_REMAINDER;
+    bool divides = vet_op_is_division(op);
     if (divides && tree->items[right].op == VET_OP_LITERAL && tree->items[right].value == 0)
         tree->items[right].value = 1;
     vet_tree_close(tree, node);

@@ -127,7 +127,7 @@ static void add_kernel(vet_generator *generator) {
     for (size_t i = 1; i < generator->scope.count; i++)
         vet_add_to_checksum(generator, generator->scope.items[i]);
     vet_tree_close(tree, body);
-    vet_tree_add(tree, VET_OP_VARIABLE, VET_T_UINT, generator->scope.items[0].number);
+    vet_tree_add(tree, VET_OP_VARIABLE, VET_T_UINT, vet_checksum(generator).number);
     vet_tree_close(tree, node);
 }
 

@@ -51,6 +51,11 @@ typedef struct {
     vet_place_rules here;
 } vet_generator;
 
+// The variable that the statements of the present function stir.
+static inline vet_variable_info vet_checksum(const vet_generator *generator) {
+    return generator->scope.items[0];
+}
+
 // A number from 0 to `count` - 1.
 static inline uint32_t vet_draw(vet_generator *generator, uint64_t count) {
     assert(count > 0);
@@ -79,9 +84,6 @@ static inline bool vet_uses(const vet_generator *generator, vet_feature feature)
 
 // expressions.c
 vet_node_type vet_draw_type(vet_generator *generator); // any but an array
-// One of this type that is in scope, or NULL.
-const vet_variable_info *vet_draw_variable(vet_generator *generator, vet_node_type type,
-                                           bool to_assign);
 void vet_add_expression(vet_generator *generator, vet_node_type type, unsigned depth);
 void vet_add_condition(vet_generator *generator);
 void vet_add_below(vet_generator *generator, uint32_t bound); // a uint that varies

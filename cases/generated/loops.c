@@ -312,7 +312,7 @@ void vet_add_trap(vet_generator *generator) {
     vet_tree *tree = generator->tree;
     size_t branch = vet_tree_open(tree, VET_OP_IF, VET_T_VOID, 0);
     size_t unlikely = vet_tree_open(tree, VET_OP_EQUAL, VET_T_BOOL, 0);
-    vet_tree_add(tree, VET_OP_VARIABLE, VET_T_UINT, generator->scope.items[0].number);
+    vet_tree_add(tree, VET_OP_VARIABLE, VET_T_UINT, vet_checksum(generator).number);
     vet_tree_add(tree, VET_OP_LITERAL, VET_T_UINT, vet_draw_word(generator));
     vet_tree_close(tree, unlikely);
     size_t block = vet_tree_open(tree, VET_OP_BLOCK, VET_T_VOID, 0);

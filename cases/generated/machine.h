@@ -43,8 +43,6 @@ static inline uint32_t vet_generated_input(const vet_generated *program, uint32_
 // evaluate.c. Each of these changes its result only in the active invocations.
 void vet_evaluate(vet_machine *machine, const vet_node *node, vet_lanes active,
                   vet_lane_values *result);
-void vet_copy_values(vet_node_type type, vet_lanes active, const vet_lane_values *from,
-                     vet_lane_values *to);
 // The active invocations in which a condition holds.
 vet_lanes vet_evaluate_condition(vet_machine *machine, const vet_node *node, vet_lanes active);
 void vet_run_assignment(vet_machine *machine, const vet_node *node, vet_lanes active);

@@ -36,7 +36,7 @@ static void print_number(printer *out, vet_node_type type, uint32_t bits) {
 }
 
 static bool is_infix(vet_op op) {
-    return op >= VET_OP_ADD && op != VET_OP_MIN && op != VET_OP_MAX;
+    return vet_op_is_binary(op) && op != VET_OP_MIN && op != VET_OP_MAX;
 }
 
 // In parentheses, unless it binds more tightly than any operator beside it.
@@ -51,8 +51,8 @@ static void print_operand(printer *out, const vet_node *node, bool of_prefix) {
 
 // The right side of an operator, with what keeps a shift or a division defined.
 static void print_right(printer *out, vet_op op, const vet_node *node) {
-    bool shifts = op == VET_OP_SHIFT_LEFT || op == VET_OP_SHIFT_RIGHT;
-    bool divides = op == VET_OP_DIVIDE || op == VET_OP_REMAINDER;
+    bool shifts = vet_op_is_shift(op);
+    bool divides = vet_op_is_division(op);
     if (node->op == VET_OP_LITERAL) {
         print_number(out, node->type, shifts ? node->value & VET_SHIFT_MASK : node->value);
     } else if (shifts || divides) {

@@ -40,7 +40,7 @@ static void add_part_as_uint(vet_generator *generator, vet_variable_info variabl
 
 void vet_add_to_checksum(vet_generator *generator, vet_variable_info variable) {
     vet_tree *tree = generator->tree;
-    size_t statement = open_assignment(generator, generator->scope.items[0], VET_OP_ADD);
+    size_t statement = open_assignment(generator, vet_checksum(generator), VET_OP_ADD);
     // The parts are summed from the left, so all the additions open before the first.
     unsigned parts = vet_node_types[variable.type].parts;
     size_t outermost = tree->count;
@@ -57,7 +57,7 @@ void vet_add_to_checksum(vet_generator *generator, vet_variable_info variable) {
 static void add_mark(vet_generator *generator) {
     static const vet_op compound[] = {VET_OP_ADD, VET_OP_ADD, VET_OP_BIT_XOR, VET_OP_SUBTRACT};
     vet_tree *tree = generator->tree;
-    vet_variable_info checksum = generator->scope.items[0];
+    vet_variable_info checksum = vet_checksum(generator);
     bool multiplies = vet_one_in(generator, 2);
     vet_op op = multiplies ? VET_OP_NOTHING : VET_DRAW_FROM(generator, compound);
     size_t statement = open_assignment(generator, checksum, op);
@@ -95,7 +95,7 @@ static void add_assignment(vet_generator *generator) {
     vet_variable_info variable =
         generator->scope.items[vet_draw(generator, generator->scope.count)];
     if (variable.is_counter || variable.is_uniform ||
-        variable.number == generator->scope.items[0].number) {
+        variable.number == vet_checksum(generator).number) {
         add_mark(generator);
         return;
     }
@@ -122,7 +122,7 @@ static void add_assignment(vet_generator *generator) {
 
 void vet_add_result(vet_generator *generator) {
     if (generator->result == VET_T_UINT && !vet_one_in(generator, 8))
-        add_variable(generator, generator->scope.items[0]);
+        add_variable(generator, vet_checksum(generator));
     else
         vet_add_expression(generator, generator->result, generator->expression_depth);
 }
@@ -270,7 +270,7 @@ static void add_barrier(vet_generator *generator) {
 
 void vet_add_own_transfer(vet_generator *generator, bool is_store) {
     vet_tree *tree = generator->tree;
-    uint32_t checksum = generator->scope.items[0].number;
+    uint32_t checksum = vet_checksum(generator).number;
     size_t node =
         vet_tree_open(tree, VET_OP_ASSIGN, VET_T_VOID, is_store ? VET_OP_NOTHING : VET_OP_ADD);
     if (is_store)
@@ -290,7 +290,7 @@ static void add_own_store(vet_generator *generator) {
 }
 
 static void add_shared_load(vet_generator *generator) {
-    size_t node = open_assignment(generator, generator->scope.items[0], VET_OP_ADD);
+    size_t node = open_assignment(generator, vet_checksum(generator), VET_OP_ADD);
     size_t load = vet_tree_open(generator->tree, VET_OP_TILE, VET_T_UINT, 0);
     if (vet_one_in(generator, 2))
         vet_add_neighbour(generator);

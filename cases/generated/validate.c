@@ -26,7 +26,7 @@ static bool has_unordered_effect(const vet_node *node) {
 
 static bool divides_by_bad_literal(const vet_node *node) {
     vet_op op = node->op == VET_OP_ASSIGN ? node->value : node->op;
-    if (op != VET_OP_DIVIDE && op != VET_OP_REMAINDER)
+    if (!vet_op_is_division(op))
         return false;
     const vet_node *divisor = vet_node_child(node, 1);
     bool is_negative = divisor->type == VET_T_INT && (int32_t)divisor->value < 0;

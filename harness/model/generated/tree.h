@@ -140,6 +140,18 @@ static inline bool vet_op_is_increment(vet_op op) {
     return op == VET_OP_PRE_INCREMENT || op == VET_OP_POST_INCREMENT;
 }
 
+static inline bool vet_op_is_shift(vet_op op) {
+    return op == VET_OP_SHIFT_LEFT || op == VET_OP_SHIFT_RIGHT;
+}
+
+static inline bool vet_op_is_division(vet_op op) {
+    return op == VET_OP_DIVIDE || op == VET_OP_REMAINDER;
+}
+
+static inline bool vet_op_is_binary(vet_op op) {
+    return op >= VET_OP_ADD;
+}
+
 static inline bool vet_op_holds_statements(vet_op op) {
     return op == VET_OP_BLOCK || op == VET_OP_CASE || op == VET_OP_DEFAULT;
 }
