@@ -15,6 +15,11 @@ static json_t *value_to_json(const vet_param *param, double value) {
                                      : vet_json_number(value);
 }
 
+// 0 if the size leaves the parameter at its default.
+static double value_at_size(const vet_param *param, vet_size size) {
+    return size == VET_TINY && param->tiny != 0 ? param->tiny : param->sizes[size];
+}
+
 static json_t *param_to_json(const vet_param *param) {
     static const char *const kinds[] = {"real", "whole", "choice"};
     json_t *json = json_pack("{s:s, s:s, s:s}", "name", param->name, "help", param->help, "kind",
@@ -27,9 +32,7 @@ static json_t *param_to_json(const vet_param *param) {
     }
     json_t *sizes = json_object();
     for (vet_size size = 0; size < VET_SIZES; size++)
-        vet_json_set_known_real(sizes, vet_size_names[size],
-                                size == VET_TINY && param->tiny != 0 ? param->tiny
-                                                                     : param->sizes[size]);
+        vet_json_set_known_real(sizes, vet_size_names[size], value_at_size(param, size));
     if (json_object_size(sizes) < VET_SIZES && !param->each)
         json_object_set_new(json, "default", value_to_json(param, param->value));
     json_object_set_new(json, "sizes", sizes);
@@ -85,7 +88,7 @@ static void print_param(const vet_param *param) {
         vet_text_add(&text, "; by default it doubles from %s up to that of the size",
                      vet_label_exact(param->doubles_from).text);
     for (vet_size size = 0; size < VET_SIZES; size++) {
-        double value = size == VET_TINY && param->tiny != 0 ? param->tiny : param->sizes[size];
+        double value = value_at_size(param, size);
         if (value != 0)
             vet_text_add(&text, "%s %s %s", size ? "," : ";", vet_size_names[size],
                          vet_label_exact(value).text);

@@ -37,24 +37,15 @@ static vet_type type_of(const vet_writer *writer, size_t binding) {
     return vet_binding_type(writer->plan, &writer->dispatch->buffers[binding]);
 }
 
-static bool binds(const vet_writer *writer, bool (*is)(vet_type)) {
+static bool binds_narrow(const vet_writer *writer) {
     for (size_t i = 0; i < vet_dispatch_binding_count(writer->dispatch); i++)
-        if (is(type_of(writer, i)))
+        if (vet_type_is_narrow(type_of(writer, i)))
             return true;
     return false;
 }
 
 static bool declares_longs(const vet_writer *writer) {
-    const vet_dispatch *dispatch = writer->dispatch;
-    const vet_kernel *kernel = &dispatch->kernel;
-    bool longs = binds(writer, vet_type_is_long);
-    for (size_t i = 0; i < vet_dispatch_value_count(dispatch); i++)
-        longs |= vet_type_is_long(dispatch->values[i].type);
-    for (size_t i = 0; i < VET_MAX_CONSTANTS && kernel->constants[i].name; i++)
-        longs |= vet_type_is_long(kernel->constants[i].type);
-    for (size_t i = 0; i < VET_MAX_SHARED && kernel->shared[i].name; i++)
-        longs |= vet_type_is_long(kernel->shared[i].type);
-    return longs;
+    return vet_dispatch_has_type(writer->plan, writer->dispatch, vet_type_is_long);
 }
 
 void vet_write_type_extensions(vet_writer *writer) {
@@ -114,8 +105,7 @@ static void write_padding_functions(vet_writer *writer, vet_type type) {
 bool vet_write_conversions(vet_writer *writer, vet_error *error) {
     if (declares_longs(writer) && !vet_write_file(writer, "kernels/prelude/int64.kernel", error))
         return false;
-    if (binds(writer, vet_type_is_narrow) &&
-        !vet_write_file(writer, "kernels/prelude/narrow.kernel", error))
+    if (binds_narrow(writer) && !vet_write_file(writer, "kernels/prelude/narrow.kernel", error))
         return false;
     bool written[VET_TYPES] = {false};
     for (size_t i = 0; i < vet_dispatch_binding_count(writer->dispatch); i++) {

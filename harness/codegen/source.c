@@ -83,20 +83,6 @@ static bool is_double(vet_type type) {
     return vet_type_scalar(type) == VET_DOUBLE;
 }
 
-static bool declares_doubles(const vet_plan *plan, const vet_dispatch *dispatch) {
-    const vet_kernel *kernel = &dispatch->kernel;
-    bool doubles = is_double(plan->real);
-    for (size_t i = 0; i < vet_dispatch_binding_count(dispatch); i++)
-        doubles |= is_double(vet_binding_type(plan, &dispatch->buffers[i]));
-    for (size_t i = 0; i < vet_dispatch_value_count(dispatch); i++)
-        doubles |= is_double(dispatch->values[i].type);
-    for (size_t i = 0; i < VET_MAX_CONSTANTS && kernel->constants[i].name; i++)
-        doubles |= is_double(kernel->constants[i].type);
-    for (size_t i = 0; i < VET_MAX_SHARED && kernel->shared[i].name; i++)
-        doubles |= is_double(kernel->shared[i].type);
-    return doubles;
-}
-
 // Finds out whether the kernel, with its includes, prints and computes in doubles.
 static bool survey(vet_writer *writer, bool may_print, vet_source *source, vet_error *error) {
     const vet_plan *plan = writer->plan;
@@ -105,7 +91,8 @@ static bool survey(vet_writer *writer, bool may_print, vet_source *source, vet_e
         return false;
     writer->prints = may_print && vet_kernel_text_has(text, "print(");
     writer->calls_sign = vet_kernel_text_calls_built_in(text, "sign");
-    writer->doubles = declares_doubles(plan, writer->dispatch);
+    writer->doubles =
+        is_double(plan->real) || vet_dispatch_has_type(plan, writer->dispatch, is_double);
     if (writer->doubles || !vet_kernel_text_may_use_doubles(text))
         return true;
     writer->doubles = plan->caps.can & VET_CAN_F64;

@@ -24,13 +24,9 @@ typedef struct {
     const uint8_t *numbers;
 } array;
 
-static vet_type scalar_of(const vet_buffer_desc *buffer) {
-    return buffer->image == VET_RGBA8 ? VET_UINT8 : vet_type_scalar(buffer->type);
-}
-
 // NumPy cannot compute with bfloat16, and a float holds each exactly.
 static vet_type saved_as(const vet_buffer_desc *buffer) {
-    return scalar_of(buffer) == VET_BFLOAT16 ? VET_FLOAT : scalar_of(buffer);
+    return vet_buffer_scalar(buffer) == VET_BFLOAT16 ? VET_FLOAT : vet_buffer_scalar(buffer);
 }
 
 // What follows a key of the header, which is a Python dictionary.
@@ -107,7 +103,7 @@ static bool find_axes(const array *found, const vet_buffer_desc *buffer, vet_axe
 
 // Without a bfloat16 of its own, NumPy holds one as plain bytes, or as the integer with its bits.
 static bool is_unambiguous(const array *found, const vet_buffer_desc *buffer, vet_error *error) {
-    bool wants_bfloat = scalar_of(buffer) == VET_BFLOAT16;
+    bool wants_bfloat = vet_buffer_scalar(buffer) == VET_BFLOAT16;
     if (found->type == VET_BFLOAT16 && !wants_bfloat)
         return vet_fail(error, "it holds pairs of plain bytes, which only a buffer of bfloat16 "
                                "takes; save anything else with .astype or .view");
@@ -149,7 +145,8 @@ static size_t convert(const array *found, const vet_buffer_desc *buffer, size_t 
 }
 
 static bool needs_no_conversion(const array *found, const vet_buffer_desc *buffer) {
-    bool same_layout = found->type == scalar_of(buffer) && vet_type_lanes(buffer->type) != 3;
+    bool same_layout =
+        found->type == vet_buffer_scalar(buffer) && vet_type_lanes(buffer->type) != 3;
     return same_layout && !found->boolean && !found->big_endian && !found->fortran;
 }
 

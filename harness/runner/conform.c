@@ -76,7 +76,7 @@ void vet_conformance_clear(vet_conformance_tests *planned) {
     free(planned->items);
 }
 
-static json_t *head_of(const vet_planned_test *test) {
+json_t *vet_conformance_head(const vet_planned_test *test) {
     const vet_target *target = test->target;
     json_t *head = vet_result_conformance_head(test->listed->name, target->id, target->device->id);
     vet_json_set_text(head, "backend", target->backend->name);
@@ -95,7 +95,7 @@ char *vet_conformance_command(const vet_selection *selection, const vet_planned_
 
 static void set_result(conformance *state, vet_planned_test *test, const vet_outcome *outcome) {
     json_decref(test->result);
-    test->result = head_of(test);
+    test->result = vet_conformance_head(test);
     vet_result_stop(test->result, vet_outcome_to_result(outcome));
     if (!vet_status_failed(outcome->status))
         return;
@@ -299,7 +299,7 @@ bool vet_conformance_run(const vet_selection *selection, vet_conformance_tests p
     conformance state = {selection, planned, store, .saved_s = vet_clock_s()};
     json_auto_t *stored = vet_result_index(json_object_get(store->document, "results"));
     VET_EACH (test, planned) {
-        json_auto_t *head = head_of(test);
+        json_auto_t *head = vet_conformance_head(test);
         test->result = json_incref(vet_result_look_up(stored, head));
         if (test->skip && (!test->result || is_unconfirmed(test)))
             set_result(&state, test, &(vet_outcome){VET_SKIP, VET_NO_PHASE, test->skip});

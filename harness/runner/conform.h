@@ -22,6 +22,9 @@ vet_conformance_tests vet_conformance_plan(const vet_selection *selection,
                                            const vet_catalogue *tests, const json_t *rules);
 void vet_conformance_clear(vet_conformance_tests *planned);
 
+// A new object, with what names the test's result before it has run.
+json_t *vet_conformance_head(const vet_planned_test *test);
+
 // A command that runs the test alone. The caller frees it.
 char *vet_conformance_command(const vet_selection *selection, const vet_planned_test *test);
 

@@ -50,10 +50,7 @@ static void add_tests(const examination *state, vet_work *work) {
         if (test->target != target || test->skip)
             continue;
         const char *name = test->listed->name;
-        json_t *head = vet_result_conformance_head(name, target->id, target->device->id);
-        vet_json_set_text(head, "backend", target->backend->name);
-        vet_json_set_text(head, "clause", test->clause);
-        json_array_append_new(own->results, head);
+        json_array_append_new(own->results, vet_conformance_head(test));
         VET_APPEND(own->jobs, NULL);
         vet_request_add_test(&work->request, state->stress->selection, name, "")->apart = true;
     }

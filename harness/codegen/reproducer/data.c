@@ -130,7 +130,7 @@ static json_t *describe_buffer(data_writer *writer, const vet_reproducer *reprod
     if (buffer->image || plan->caps.limits.texture_size)
         describe_texels(plan, buffer, values);
 
-    vet_type scalar = buffer->image == VET_RGBA8 ? VET_UINT8 : vet_type_scalar(buffer->type);
+    vet_type scalar = vet_buffer_scalar(buffer);
     size_t bytes = vet_buffer_bytes(buffer);
     const void *input = reproducer->inputs[index];
     json_t *array =
@@ -190,11 +190,8 @@ static void describe_series(data_writer *writer, const vet_expected_series *seri
         has_others |= !isnan(value->other);
     }
     describe_places(writer, series, check);
-    add_column(writer, series, LEAST,
-               series->excludes ? "excluded"
-               : exact          ? "expected"
-                                : "least",
-               check);
+    const char *key = exact ? "expected" : "least";
+    add_column(writer, series, LEAST, series->excludes ? "excluded" : key, check);
     if (!exact)
         add_column(writer, series, MOST, "most", check);
     if (has_others)

@@ -124,7 +124,7 @@ static listener listen_to(const vet_answer *answer, const vet_plan *plan, vet_ex
     for (size_t i = 0; i < plan->buffer_count; i++) {
         const vet_buffer_desc *buffer = &plan->buffers[i];
         bool in_bytes = buffer->image == VET_RGBA8;
-        output_view view = {(vet_buffer)i, in_bytes ? VET_UINT8 : vet_type_scalar(buffer->type)};
+        output_view view = {(vet_buffer)i, vet_buffer_scalar(buffer)};
         view.scalars = vet_buffer_bytes(buffer) / vet_type_bytes(view.scalar);
         // A script checks each buffer by its own elements, and a built-in case by the plan's.
         vet_shape checked = answer->settings->of->script ? buffer->shape : plan->checked;

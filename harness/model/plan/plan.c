@@ -191,6 +191,21 @@ void vet_value_write(const vet_value *value, void *to) {
         vet_exact_set(value->type, to, lane, vet_value_lane(value, lane));
 }
 
+bool vet_dispatch_has_type(const vet_plan *plan, const vet_dispatch *dispatch,
+                           bool (*is)(vet_type)) {
+    const vet_kernel *kernel = &dispatch->kernel;
+    bool found = false;
+    for (size_t i = 0; i < vet_dispatch_binding_count(dispatch); i++)
+        found |= is(vet_binding_type(plan, &dispatch->buffers[i]));
+    for (size_t i = 0; i < vet_dispatch_value_count(dispatch); i++)
+        found |= is(dispatch->values[i].type);
+    for (size_t i = 0; i < VET_MAX_CONSTANTS && kernel->constants[i].name; i++)
+        found |= is(kernel->constants[i].type);
+    for (size_t i = 0; i < VET_MAX_SHARED && kernel->shared[i].name; i++)
+        found |= is(kernel->shared[i].type);
+    return found;
+}
+
 size_t vet_dispatch_value_offset(const vet_dispatch *dispatch, size_t index) {
     size_t offset = 0;
     for (size_t i = 0; i < VET_MAX_VALUES && dispatch->values[i].name; i++) {

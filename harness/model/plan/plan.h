@@ -249,6 +249,16 @@ void vet_plan_decline(vet_plan *plan, const char *reason);
 bool vet_plan_finish(vet_plan *plan, vet_error *error);
 void vet_plan_clear(vet_plan *plan);
 
+// The fill of an input in a plan that only declares a kernel, and whose buffers are never
+// allocated.
+static inline void vet_fill_never(const vet_settings *settings, vet_span span) {
+}
+
+// The type of each number as memory holds it.
+static inline vet_type vet_buffer_scalar(const vet_buffer_desc *buffer) {
+    return buffer->image == VET_RGBA8 ? VET_UINT8 : vet_type_scalar(buffer->type);
+}
+
 static inline size_t vet_buffer_bytes(const vet_buffer_desc *buffer) {
     return vet_shape_count(buffer->shape) * vet_type_bytes(buffer->type);
 }
@@ -270,6 +280,10 @@ vet_type vet_binding_type(const vet_plan *plan, const vet_binding *binding);
 
 size_t vet_dispatch_binding_count(const vet_dispatch *dispatch);
 size_t vet_dispatch_value_count(const vet_dispatch *dispatch);
+
+// Whether any of its buffers, values, constants or shared arrays has a type that `is` accepts.
+bool vet_dispatch_has_type(const vet_plan *plan, const vet_dispatch *dispatch,
+                           bool (*is)(vet_type));
 
 // Where value `index` lies when each is aligned to its type's size. The count gives the total size.
 size_t vet_dispatch_value_offset(const vet_dispatch *dispatch, size_t index);

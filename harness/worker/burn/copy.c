@@ -49,19 +49,14 @@ static bool run_over_host(vet_stress_copy *copy, vet_stress_visit *visit, vet_er
 }
 
 static bool run_on_device(vet_stress_copy *copy, vet_stress_visit *visit, vet_error *error) {
-    vet_execution *execution = &copy->problem.execution;
-    bool poisoned;
-    bool summed;
-    uint64_t digest;
     vet_elapsed elapsed;
-    if (!vet_digester_poison(&copy->digester, &poisoned, error))
-        return false;
-    execution->storage.samples++;
-    if (!vet_sample_time(execution, &(vet_sample_desc){0}, &elapsed, error) ||
-        !vet_digester_sum(&copy->digester, &digest, &summed, error))
+    uint64_t digest;
+    bool ran;
+    if (!vet_digester_sample(&copy->digester, &(vet_sample_desc){0}, &elapsed, &digest, &ran,
+                             error))
         return false;
     visit->sample_s = elapsed.host_s;
-    if (!poisoned || !summed)
+    if (!ran)
         visit->wrong = vet_text_copy(left_out);
     if (visit->wrong || digest == copy->device_digest)
         return true;
@@ -94,19 +89,12 @@ static bool run_burst(vet_stress_copy *copy, vet_stress_visit *visit, vet_error 
 // The outputs hold an answer that has just passed.
 static bool audit_digester(vet_stress_copy *copy, char **wrong, vet_error *error) {
     vet_digester *digester = &copy->digester;
-    bool ran[4];
-    uint64_t digest;
-    uint64_t reset_digest;
-    if (!vet_digester_sum(digester, &digest, &ran[0], error) ||
-        !vet_digester_poison(digester, &ran[1], error))
+    uint64_t digest, reset_digest;
+    bool ran, reset_ran;
+    if (!vet_digester_sum(digester, &digest, &ran, error) ||
+        !vet_digester_sum_reset(digester, &reset_digest, &reset_ran, error))
         return false;
-    if (!vet_storage_restore(&copy->problem.execution.storage, error) ||
-        !vet_digester_sum(digester, &reset_digest, &ran[2], error))
-        return false;
-    // Where poison is a flip of the last answer, this puts that answer back for the next sample.
-    if (!vet_digester_poison(digester, &ran[3], error))
-        return false;
-    if (!ran[0] || !ran[1] || !ran[2] || !ran[3]) {
+    if (!ran || !reset_ran) {
         *wrong = vet_text_copy(left_out);
     } else if (copy->on_device && copy->job->exact && digest != copy->device_digest) {
         *wrong = vet_text_copy(two_digests);

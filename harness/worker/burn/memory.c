@@ -12,7 +12,6 @@ enum {
     MOST_BLOCK_BYTES = 1 << 30, // enough that the gap between two launches costs little
     LEAST_BLOCKS = 16,
     BLOCKS_A_STEP = 32, // enough that a step's three waits for the device cost little
-    MOST_WORKGROUPS = 65535
 };
 enum { FADING_BLOCK = 0, INJECTED_BIT = 5, INJECTED_FADE_ADDRESS = 0x40 };
 // The kernel's arguments, in order.
@@ -31,10 +30,6 @@ typedef struct {
     block_findings blocks[BLOCKS_A_STEP];
 } findings;
 
-// The plan only declares the kernel. Its buffers are never allocated, and so never filled.
-static void no_fill(const vet_settings *settings, vet_span span) {
-}
-
 static size_t workgroup_bytes(vet_shape group) {
     return (size_t)group.along[0] * VECTORS_EACH * VECTOR_BYTES;
 }
@@ -43,7 +38,8 @@ static size_t choose_block_bytes(const vet_limits *limits, vet_shape group, doub
     double most = fmin(MOST_BLOCK_BYTES, bytes / LEAST_BLOCKS);
     if (limits->buffer_bytes > 0)
         most = fmin(most, (double)limits->buffer_bytes);
-    size_t workgroups = VET_MIN((size_t)most / workgroup_bytes(group), (size_t)MOST_WORKGROUPS);
+    size_t workgroups =
+        VET_MIN((size_t)most / workgroup_bytes(group), (size_t)VET_PORTABLE_WORKGROUPS);
     return workgroups * workgroup_bytes(group);
 }
 
@@ -51,9 +47,10 @@ static void declare(vet_plan *plan, vet_shape group, size_t block_bytes) {
     uint32_t vectors = (uint32_t)(block_bytes / VECTOR_BYTES);
     vet_shape words = VET_SHAPE(sizeof(findings) / sizeof(uint32_t));
     vet_buffer block = vet_plan_buffer(
-        plan, (vet_buffer_desc){"block", VET_UVEC4, VET_SHAPE(vectors), .fill = no_fill});
-    vet_buffer found = vet_plan_buffer(
-        plan, (vet_buffer_desc){"findings", VET_UINT, words, .fill = no_fill, .output = true});
+        plan, (vet_buffer_desc){"block", VET_UVEC4, VET_SHAPE(vectors), .fill = vet_fill_never});
+    vet_buffer found =
+        vet_plan_buffer(plan, (vet_buffer_desc){"findings", VET_UINT, words, .fill = vet_fill_never,
+                                                .output = true});
     vet_dispatch dispatch = {
         .kernel = {"memory_test.kernel", .kind = VET_GROUP, .group = group},
         .buffers = {{"block", block, VET_UPDATE}, {"findings", found, VET_UPDATE}},

@@ -5,8 +5,6 @@
 #include "worker/execute/grid.h"
 
 enum { GROUP = 256, WORDS_EACH = 32 };
-// Every API can launch this many.
-enum { MOST_WORKGROUPS = 65535 };
 // Less than this goes over the host in less time than the kernel takes to compile.
 enum { LEAST_BYTES = 4 << 20 };
 // The kernel's arguments, in order.
@@ -51,19 +49,15 @@ static size_t words_to_bind(const vet_execution *subject) {
                : 0;
 }
 
-// The plan only declares the kernel. Its buffers are never allocated, and so never filled.
-static void no_fill(const vet_settings *settings, vet_span span) {
-}
-
 static bool compile(vet_digester *digester, size_t most_words, vet_error *error) {
     vet_plan *plan = &digester->plan;
     *plan = (vet_plan){.caps = digester->subject->plan->caps};
     vet_buffer words =
         vet_plan_buffer(plan, (vet_buffer_desc){"words", VET_UINT, VET_SHAPE((uint32_t)most_words),
-                                                .fill = no_fill});
+                                                .fill = vet_fill_never});
     vet_buffer sums =
         vet_plan_buffer(plan, (vet_buffer_desc){"sums", VET_UINT, VET_SHAPE(1 + VET_DIGEST_BINS),
-                                                .fill = no_fill, .output = true});
+                                                .fill = vet_fill_never, .output = true});
     vet_plan_dispatch(plan,
                       &(vet_dispatch){
                           .kernel = {"digest.kernel", .kind = VET_GROUP,
@@ -102,10 +96,11 @@ static void add_launches(vet_digester *digester, vet_digest_launches *launches, 
     size_t workgroup_words = (size_t)WORDS_EACH * dispatch->kernel.group.along[0];
     uint32_t workgroups = (uint32_t)vet_divide_up(arguments.words[COUNT], workgroup_words);
     launches->workgroups += workgroups;
-    for (uint32_t done = 0; done < workgroups; done += MOST_WORKGROUPS) {
+    for (uint32_t done = 0; done < workgroups; done += VET_PORTABLE_WORKGROUPS) {
         vet_command command = {digester->kernel.steps[0].program,
                                {all_memory_of(memory), digester->sums}};
-        vet_block tile = {{done}, {VET_MIN(workgroups - done, (uint32_t)MOST_WORKGROUPS), 1, 1}};
+        vet_block tile = {{done},
+                          {VET_MIN(workgroups - done, (uint32_t)VET_PORTABLE_WORKGROUPS), 1, 1}};
         vet_grid_aim(dispatch, tile, &command);
         VET_APPEND(launches->commands, command);
         VET_APPEND(launches->arguments, arguments);
@@ -182,7 +177,35 @@ bool vet_digester_sum(vet_digester *digester, uint64_t *digest, bool *ran, vet_e
     return launch(digester, &digester->summing, digest, ran, error);
 }
 
-bool vet_digester_poison(vet_digester *digester, bool *ran, vet_error *error) {
+static bool poison(vet_digester *digester, bool *ran, vet_error *error) {
     uint64_t unused;
     return launch(digester, &digester->poisoning, &unused, ran, error);
+}
+
+bool vet_digester_sample(vet_digester *digester, const vet_sample_desc *desc, vet_elapsed *elapsed,
+                         uint64_t *digest, bool *ran, vet_error *error) {
+    bool poisoned;
+    if (!poison(digester, &poisoned, error))
+        return false;
+    digester->subject->storage.samples++;
+    if (!vet_sample_time(digester->subject, desc, elapsed, error) ||
+        !vet_digester_sum(digester, digest, ran, error))
+        return false;
+    *ran &= poisoned;
+    return true;
+}
+
+bool vet_digester_sum_reset(vet_digester *digester, uint64_t *digest, bool *ran, vet_error *error) {
+    bool poisoned;
+    bool poisoned_again;
+    if (!poison(digester, &poisoned, error) ||
+        !vet_storage_restore(&digester->subject->storage, error))
+        return false;
+    if (!vet_digester_sum(digester, digest, ran, error))
+        return false;
+    // Where poison is a flip of the last answer, this puts that answer back for the next sample.
+    if (!poison(digester, &poisoned_again, error))
+        return false;
+    *ran &= poisoned && poisoned_again;
+    return true;
 }

@@ -3,7 +3,7 @@
 // but those buffers, so the caches keep what a sample left in them.
 #pragma once
 
-#include "worker/execute/execution.h"
+#include "worker/execute/sample.h"
 
 enum { VET_DIGEST_BINS = 4096 };
 
@@ -35,6 +35,13 @@ typedef struct {
 bool vet_digester_create(vet_digester *digester, vet_execution *subject, vet_error *error);
 void vet_digester_clear(vet_digester *digester);
 
-// In both, `ran` is false if the driver left out some of the kernel's work.
+// In these three, `ran` is false if the driver left out some of the kernel's work.
 bool vet_digester_sum(vet_digester *digester, uint64_t *digest, bool *ran, vet_error *error);
-bool vet_digester_poison(vet_digester *digester, bool *ran, vet_error *error);
+
+// Poisons the buffers, runs a sample of the subject, and takes the digest of its answer.
+bool vet_digester_sample(vet_digester *digester, const vet_sample_desc *desc, vet_elapsed *elapsed,
+                         uint64_t *digest, bool *ran, vet_error *error);
+
+// The digest that a sample would have if it did nothing. The kernel is of use only where that
+// differs from the digest of a right answer.
+bool vet_digester_sum_reset(vet_digester *digester, uint64_t *digest, bool *ran, vet_error *error);

@@ -3,6 +3,9 @@
 
 #include "backend.h"
 
+// Every API can launch this many workgroups along an axis.
+enum { VET_PORTABLE_WORKGROUPS = 65535 };
+
 // A tile of groups.
 typedef struct {
     uint32_t first[3], count[3];

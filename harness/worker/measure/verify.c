@@ -77,17 +77,12 @@ static bool sample_over_host(vet_verifier *verifier, vet_elapsed *elapsed, vet_e
 
 static bool sample_on_device(vet_verifier *verifier, vet_elapsed *elapsed, vet_error *error) {
     vet_storage *storage = &verifier->execution->storage;
-    bool poisoned;
-    bool summed;
     uint64_t digest;
-    if (!vet_digester_poison(&verifier->digester, &poisoned, error))
+    bool ran;
+    if (!vet_digester_sample(&verifier->digester, verifier->sampling, elapsed, &digest, &ran,
+                             error))
         return false;
-    storage->samples++;
-    if (!vet_sample_time(verifier->execution, verifier->sampling, elapsed, error))
-        return false;
-    if (!vet_digester_sum(&verifier->digester, &digest, &summed, error))
-        return false;
-    if (!poisoned || !summed) {
+    if (!ran) {
         blame_sample(
             verifier,
             "the driver left out a launch of the kernel that resets and checks the outputs");
@@ -108,20 +103,14 @@ static bool try_device(vet_verifier *verifier, vet_error *error) {
     vet_digester *digester = &verifier->digester;
     if (!vet_digester_create(digester, verifier->execution, error))
         return error->kind == VET_ERROR_UNAVAILABLE;
-    bool ran[4];
-    uint64_t reset_digest;
-    if (!vet_digester_sum(digester, &verifier->device_digest, &ran[0], error))
+    bool ran;
+    if (!vet_digester_sum(digester, &verifier->device_digest, &ran, error))
         return error->kind == VET_ERROR_UNAVAILABLE; // some drivers refuse only at the launch
-    if (!vet_digester_poison(digester, &ran[1], error) ||
-        !vet_storage_restore(&verifier->execution->storage, error))
+    uint64_t reset_digest;
+    bool reset_ran;
+    if (!vet_digester_sum_reset(digester, &reset_digest, &reset_ran, error))
         return false;
-    if (!vet_digester_sum(digester, &reset_digest, &ran[2], error))
-        return false;
-    // Where poison is a flip of the last answer, this puts that answer back for the next sample.
-    if (!vet_digester_poison(digester, &ran[3], error))
-        return false;
-    verifier->out->checked_on_device =
-        ran[0] && ran[1] && ran[2] && ran[3] && reset_digest != verifier->device_digest;
+    verifier->out->checked_on_device = ran && reset_ran && reset_digest != verifier->device_digest;
     return true;
 }
 
