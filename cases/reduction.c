@@ -21,7 +21,7 @@ static vet_dispatch pass_over(const vet_plan *plan, vet_reduction reduction, vet
     };
 }
 
-// The largest power of two within the group size that the plan gives.
+// The largest power of two within the workgroup size that the plan gives.
 static uint32_t group_size(const vet_plan *plan) {
     uint32_t size = vet_plan_group(plan, VET_SHAPE(GROUP)).along[0];
     while (size & (size - 1))
@@ -43,7 +43,7 @@ void vet_plan_reduce(vet_plan *plan, vet_reduction reduction) {
     uint32_t count = (uint32_t)vet_shape_count(plan->buffers[reduction.from].shape);
     vet_buffer from = reduction.from;
     vet_buffer partials[2] = {0};
-    // The first two passes each make a buffer, and later ones take turns in those.
+    // The first two dispatches each make a buffer, and later ones take turns in those.
     for (size_t level = 0; from != reduction.to && !plan->failed; level++) {
         uint32_t left = (uint32_t)vet_divide_up(count, factor);
         if (left > 1 && level < 2)

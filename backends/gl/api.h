@@ -33,7 +33,7 @@ struct vet_memory {
     char *host;
 
     GLuint texture;
-    GLuint shadow; // made when a pass first reads and writes the texture
+    GLuint shadow; // made when a dispatch first reads and writes the texture
     vet_image_format image;
     vet_type type;
     vet_shape shape;

@@ -150,8 +150,8 @@ static bool enqueue_image_copy(vet_context *context, const vet_command *command,
     return true;
 }
 
-// A driver may allow a kernel smaller groups than the device's limit, which is no fault. Its figure
-// is consulted only after a refusal, since some drivers run more than they state.
+// A driver may allow a kernel smaller workgroups than the device's limit, which is no fault. Its
+// figure is consulted only after a refusal, since some drivers run more than they state.
 static bool explain_refusal(vet_context *context, const vet_program *program, vet_error *error) {
     size_t most = 0;
     size_t wanted = vet_shape_count(*program->desc.group);

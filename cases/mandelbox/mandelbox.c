@@ -140,7 +140,7 @@ static void plan_queue(const vet_settings *settings, vet_plan *plan) {
     vet_plan_dispatch(plan, &shade);
 }
 
-// Small square groups, since a group lasts as long as its longest ray.
+// Small square workgroups, since a workgroup lasts as long as its longest ray.
 static void plan_branchless(const vet_settings *settings, vet_plan *plan) {
     vet_dispatch dispatch = begin(settings, plan, "mandelbox/branchless.kernel", VET_SHAPE(8, 8));
     vet_plan_dispatch(plan, &dispatch);

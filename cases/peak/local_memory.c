@@ -1,4 +1,4 @@
-// Sums of a tile that a group holds: the bandwidth of shared memory.
+// Sums of a tile that a workgroup holds: the bandwidth of shared memory.
 #include "../words.h"
 
 enum { N, ROUNDS };

@@ -54,7 +54,7 @@ static const vet_option options[] = {
     {"jobs", "N", VET_OPTION_WHOLE, "workers for each target (1, and up to 8 for built-ins)", 1,
      64},
     {"exhaustive", "", VET_OPTION_SWITCH, "try all 2^32 inputs of math tests that take one float"},
-    {"seed", "N", VET_OPTION_WHOLE, "the seed of the inputs (1)", 0, 4294967295},
+    {"seed", "N", VET_OPTION_WHOLE, "the seed of the inputs (1)", 0, UINT32_MAX},
     VET_TIMEOUT_OPTION("the limit for one test (120)"),
     {"inject", "nothing|past-bound", VET_OPTION_TEXT,
      "put a fault into every test, to see it caught"},

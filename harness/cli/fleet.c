@@ -50,7 +50,7 @@ static const vet_option record_options[] = {
 
 static const vet_option health_options[] = {
     {"for", "DURATION", VET_OPTION_DURATION, "with --health, how long to burn (45s)", 0.1,
-     31622400},
+     VET_LONGEST_RUN_S},
     {"memory", "PERCENT", VET_OPTION_NUMBER, "with --health, the share to test", 0, 95},
     {"like", "FILE", VET_OPTION_TEXT, "with --health, a good card's result"},
     {0},

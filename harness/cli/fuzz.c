@@ -102,14 +102,14 @@ static vet_exit run(const json_t *given, vet_error *error) {
 
 static const vet_option options[] = {
     {"for", "DURATION", VET_OPTION_DURATION,
-     "how long to search, over all targets (60): 90, 10m, 2h", 0.1, 31622400},
+     "how long to search, over all targets (60): 90, 10m, 2h", 0.1, VET_LONGEST_RUN_S},
     {"count", "N", VET_OPTION_WHOLE, "in place of --for, the seeds to try on each target", 1,
-     4294967295},
-    {"seed", "N", VET_OPTION_WHOLE, "the seed of the first program (1)", 0, 4294967295},
+     UINT32_MAX},
+    {"seed", "N", VET_OPTION_WHOLE, "the seed of the first program (1)", 0, UINT32_MAX},
     {"without", "A,B", VET_OPTION_LIST, "constructs to leave out, such as switch or barriers"},
     {"keep", "DIR", VET_OPTION_TEXT, "the folder for failing cases (results/fuzz)"},
     {"reduce-for", "DURATION", VET_OPTION_DURATION,
-     "the most to spend on reducing one failure (120)", 0, 604800},
+     "the most to spend on reducing one failure (120)", 0, VET_LONGEST_WAIT_S},
     {"jobs", "N", VET_OPTION_WHOLE, "workers at once (1)", 1, 64},
     VET_TIMEOUT_OPTION("the limit for one program (20)"),
     {0},

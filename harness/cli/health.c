@@ -148,7 +148,8 @@ static vet_exit run(const json_t *flags, vet_error *error) {
 }
 
 static const vet_option options[] = {
-    {"for", "DURATION", VET_OPTION_DURATION, "how long to burn: 10s, 30m (45s)", 0.1, 31622400},
+    {"for", "DURATION", VET_OPTION_DURATION, "how long to burn: 10s, 30m (45s)", 0.1,
+     VET_LONGEST_RUN_S},
     {"memory", "PERCENT", VET_OPTION_NUMBER,
      "the share to test (80 of a card's own memory, else 60 of the free)", 0, 95},
     {"like", "FILE", VET_OPTION_TEXT, "expect the speeds and the link of this good card's result"},

@@ -91,7 +91,7 @@ static vet_exit run(const json_t *given, vet_error *error) {
 
 static const vet_option options[] = {
     {"for", "DURATION", VET_OPTION_DURATION, "how long, once the memory is filled: 90, 10m, 2h",
-     0.1, 31622400},
+     0.1, VET_LONGEST_RUN_S},
     {"memory", "PERCENT", VET_OPTION_NUMBER,
      "the share to fill (80 of a card's own memory, else 60 of the free)", 0, 95},
     {"swing", "PERIOD", VET_OPTION_DURATION, "be idle for half of each period: 200ms, 10s", 0.01,
@@ -103,7 +103,7 @@ static const vet_option options[] = {
     {"set", "NAME=VALUE", VET_OPTION_REPEATED, "set a parameter; CASE.NAME for one case"},
     {"size", "tiny|small|medium|large", VET_OPTION_TEXT,
      "the size of each workload; by default it suits the device"},
-    {"seed", "N", VET_OPTION_WHOLE, "the seed of the inputs (1)", 0, 4294967295},
+    {"seed", "N", VET_OPTION_WHOLE, "the seed of the inputs (1)", 0, UINT32_MAX},
     VET_TIMEOUT_OPTION("the limit for one sample (120)"),
     {"shader-cache", "", VET_OPTION_SWITCH, "let drivers reuse shaders that they compiled before"},
     VET_WAIT_OPTION,

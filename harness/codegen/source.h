@@ -51,7 +51,7 @@ void vet_source_explain(const vet_source *source, const vet_kernel *kernel,
 
 bool vet_source_same(const vet_source *a, const vet_source *b);
 
-// A digest of the kernels of a plan as written, with their constants and group sizes. It is the
+// A digest of the kernels of a plan as written, with their constants and workgroup sizes. It is the
 // same for every backend.
 bool vet_source_digest(const vet_plan *plan, const char *folder, uint64_t *digest,
                        vet_error *error);

@@ -13,7 +13,7 @@ enum { USUAL_MEMORY_PERCENT = 80, USUAL_HOST_MEMORY_PERCENT = 60, MOST_INTERVALS
 static const double shortest_interval_s = 2;
 
 // Nothing draws more power from a GPU than a matrix product.
-static const char burner[] = "gemm";
+static const char product_case[] = "gemm";
 
 // For the CPU, and for a target without workgroups. The first fills the memory, the second heats
 // the arithmetic units, and the third does both.
@@ -36,7 +36,7 @@ json_t *vet_stress_options(const json_t *given) {
     json_t *names = vet_json_array_at(options, "operands");
     for (size_t i = 0; i < VET_COUNT(loads); i++)
         json_array_append_new(names, json_string(loads[i].name));
-    json_array_append_new(names, json_string(burner));
+    json_array_append_new(names, json_string(product_case));
     json_t *assignments = json_pack("[s, s]", "gemm.type=f16,f32", "gemm.factors=whole,real");
     json_array_extend(assignments, json_object_get(given, "set"));
     json_object_set_new(options, "set", assignments);
@@ -61,12 +61,12 @@ static bool burns_best(const vet_job *job) {
 }
 
 // A product that is not left to the plain kernel: the first of the best, or any that --set leaves.
-static const vet_job *burner_on(const vet_stress *stress, const vet_target *target) {
+static const vet_job *product_on(const vet_stress *stress, const vet_target *target) {
     if (has_named_cases(stress) || !target->caps.gpu)
         return NULL;
     const vet_job *other = NULL;
     VET_EACH (job, stress->selection->jobs) {
-        if (!is_checked_on(job, target) || !vet_same(job->settings.of->name, burner) ||
+        if (!is_checked_on(job, target) || !vet_same(job->settings.of->name, product_case) ||
             vet_same(job->variant->name, "plain"))
             continue;
         if (burns_best(job))
@@ -82,9 +82,9 @@ static double share_of(const vet_stress *stress, const vet_job *job, const vet_t
         return 0;
     if (has_named_cases(stress))
         return 1;
-    const vet_job *burning = burner_on(stress, target);
-    if (burning)
-        return job == burning;
+    const vet_job *product = product_on(stress, target);
+    if (product)
+        return job == product;
     for (size_t i = 0; i < VET_COUNT(loads); i++)
         if (vet_same(job->settings.of->name, loads[i].name))
             return loads[i].share;
@@ -98,11 +98,11 @@ static bool can_run_all(const vet_stress *stress, const vet_target *target) {
         runnable += share_of(stress, job, target) > 0;
     size_t wanted =
         has_named_cases(stress) ? json_array_size(selection->entries) : VET_COUNT(loads);
-    return runnable >= wanted || burner_on(stress, target);
+    return runnable >= wanted || product_on(stress, target);
 }
 
 static bool tests_memory_on(const vet_stress *stress, const vet_target *target) {
-    bool wanted = stress->tests_memory || burner_on(stress, target);
+    bool wanted = stress->tests_memory || product_on(stress, target);
     return wanted && (target->caps.can & VET_CAN_GROUPS);
 }
 
@@ -163,7 +163,7 @@ static bool fill_request(const vet_stress *stress, vet_request *request, vet_ref
             continue;
         vet_request_job *entry = vet_request_add_job(request, job);
         entry->weight = share;
-        entry->exact = vet_same(job->settings.of->name, burner) && !job->settings.of->script;
+        entry->exact = vet_same(job->settings.of->name, product_case) && !job->settings.of->script;
         VET_SET(entry->fault, "%s", vet_json_text(given, "inject"));
         // Other cases run with many seeds, and so have no one reference to share.
         if (job->reference_job && !vet_references_attach(references, job, entry, error))

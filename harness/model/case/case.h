@@ -41,7 +41,7 @@ typedef struct vet_script vet_script;
 struct vet_settings {
     const vet_case *of;
     double value[VET_MAX_PARAMS]; // in the order of the case's parameters
-    vet_shape group;              // axes of the group size that the user chose
+    vet_shape group;              // axes of the workgroup size that the user chose
     uint64_t seed;
     vet_math math;
     bool cold; // the device's caches are emptied before each sample

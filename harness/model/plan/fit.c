@@ -130,7 +130,7 @@ static bool version_fits(const vet_caps *caps, const vet_kernel *kernel, vet_err
                            version.es ? " es" : "", version.es ? "glsl-es" : "glsl");
 }
 
-// A standalone kernel knows nothing of tiles, so its pass is one launch.
+// A standalone kernel knows nothing of tiles, so its dispatch is one launch.
 static bool standalone_fits(const vet_caps *caps, const vet_dispatch *dispatch, vet_error *error) {
     const vet_kernel *kernel = &dispatch->kernel;
     for (int axis = 0; axis < 3 && vet_shape_rank(kernel->group) > 0; axis++)
@@ -213,7 +213,7 @@ vet_footprint vet_plan_footprint(const vet_plan *plan) {
         const vet_buffer_desc *buffer = &plan->buffers[i];
         double bytes = (double)vet_buffer_bytes(buffer);
         bool on_device = buffer->place == VET_ON_DEVICE;
-        // A texture that is read and written in one pass has a second one behind it.
+        // A texture that is read and written in one dispatch has a second one behind it.
         int copies = on_device + (buffer->fill && unrolled.written[i]) +
                      (on_device && unrolled.written[i] && plan->caps.limits.texture_size);
         footprint.device_bytes += copies * bytes;

@@ -111,7 +111,7 @@ static inline size_t vet_shared_bytes(const vet_shared *shared) {
 
 typedef enum {
     VET_MAP,   // writes its own element of each output, once; runs on every backend
-    VET_GROUP, // whole groups run, even past the region's end; needs VET_CAN_GROUPS
+    VET_GROUP, // whole workgroups run, even past the region's end; needs VET_CAN_GROUPS
 } vet_kernel_kind;
 
 // Arrays of named things end at the first without a name.
@@ -120,7 +120,8 @@ typedef enum {
 // - `file` is its path, and `text`, if given, stands for its content, except for SPIR-V.
 // - `entry` is the function's name. It may be NULL where the file has one kernel.
 // - `kind` becomes VET_GROUP. `group` may be left out if the file states it, and for OpenCL, whose
-//   driver then chooses. The dispatch's `region` counts invocations, rounded up to whole groups.
+//   driver then chooses. The dispatch's `region` counts invocations, rounded up to whole
+//   workgroups.
 // - Each of its arguments takes the dispatch's binding or value of that name. An integer value fits
 //   any integer type that holds it, and values that it does not take are ignored.
 // - `constants` are macros, or in SPIR-V specialization constants.
@@ -207,7 +208,7 @@ typedef struct {
     // Set before building.
     vet_caps caps;
     vet_type real;   // what `real` means in the kernels: VET_FLOAT or VET_DOUBLE
-    vet_shape group; // axes of the group size that the user chose
+    vet_shape group; // axes of the workgroup size that the user chose
     vet_math math;
 
     // A case may set these.
@@ -239,8 +240,8 @@ void vet_plan_swap(vet_plan *plan, vet_buffer a, vet_buffer b);
 void vet_plan_repeat(vet_plan *plan, uint32_t times);
 void vet_plan_end(vet_plan *plan);
 
-// The group size to use where a kernel prefers `preferred`: the user's choice where there is one,
-// else the preference, shrunk to the target's limits.
+// The workgroup size to use where a kernel prefers `preferred`: the user's choice where there is
+// one, else the preference, shrunk to the target's limits.
 vet_shape vet_plan_group(const vet_plan *plan, vet_shape preferred);
 
 // Says that this variant cannot serve these settings or this target, so the next one is tried.

@@ -32,7 +32,8 @@ static vet_size size_for(const vet_device *device, const char *asked) {
     if (!device->gpu)
         return VET_SMALL;
     // A card that is sold with 8 GiB reports a little less.
-    bool roomy = !device->integrated && device->memory_bytes >= 7.5 * 0x1p30;
+    const double roomy_bytes = 7.5 * 0x1p30;
+    bool roomy = !device->integrated && device->memory_bytes >= roomy_bytes;
     return roomy ? VET_LARGE : VET_MEDIUM;
 }
 

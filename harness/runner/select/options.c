@@ -13,7 +13,7 @@ const vet_option vet_work_options[] = {
     {"math", "strict|default|fast", VET_OPTION_TEXT,
      "what compilers may do to arithmetic (default)"},
     {"flush-cache", "", VET_OPTION_SWITCH, "empty the device's caches before each sample"},
-    {"seed", "N", VET_OPTION_WHOLE, "the seed of the inputs (1)", 0, 4294967295},
+    {"seed", "N", VET_OPTION_WHOLE, "the seed of the inputs (1)", 0, UINT32_MAX},
     {0},
 };
 

@@ -120,7 +120,7 @@ bool vet_tune_search(const vet_tune_bench *bench, const vet_tune_trials *starts,
         tuning->usual = state.tried.items[0];
     if (!json_object_get(bench->job->entry, "variant"))
         vary_variant(&state);
-    // Where nothing passes so far, other group sizes would only fail in the same way.
+    // Where nothing passes so far, other workgroup sizes would only fail in the same way.
     for (int round = 0; round < MOST_ROUNDS && state.improved; round++) {
         state.improved = false;
         vary_all(&state);

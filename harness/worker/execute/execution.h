@@ -9,7 +9,7 @@ typedef struct {
     vet_program *program;
     bool prints;
     const bool *padded; // as in vet_program_desc
-    double group_s;     // the expected time of one group, or of one byte of a copy; 0 if not known
+    double group_s; // the expected time of one workgroup, or of one byte of a copy; 0 if not known
 } vet_prepared_step;
 
 typedef struct {

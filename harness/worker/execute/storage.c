@@ -69,7 +69,7 @@ static bool allocate_slot(vet_storage *storage, size_t index, vet_error *error) 
         slot->pristine = create(storage, index, VET_ON_DEVICE, bytes, error);
         return slot->pristine;
     }
-    // Slices of passes run before the plan does, and may take what they read for an index.
+    // Slices of dispatches run before the plan does, and may take what they read for an index.
     return buffer->fill || fill_slot(storage, index, 0, error);
 }
 

@@ -10,26 +10,27 @@ static const double least_s = 0.010, wanted_s = 0.025, patience_s = 0.6;
 // on more work, up to this much.
 static const double longest_s = 0.4, most_growth = 8;
 // The host clock also counts the submission and the wait, so the timer may read a little less.
-static const double low = 0.9, high = 1.03, long_slack_s = 0.0005, short_slack_s = 0.00005;
+static const double least_ratio = 0.9, most_ratio = 1.03;
+static const double long_slack_s = 0.0005, short_slack_s = 0.00005;
 static const double slack_submissions = 4;
 // A driver may take long to prepare each command before the device starts, and no specification
 // limits that. A timer that reads this share of the host's time is of no use, but may be right.
 static const double explicable_share = 0.5;
 // No host is so busy that a sound timer reads less than this share of its time again and again.
 static const double hopeless_share = 1e-4;
-// Passes in a row have gaps between them, but not so long as this many times one pass.
+// Dispatches in a row have gaps between them, but not so long as this many times one dispatch.
 static const double most_gap_ratio = 100;
-// Two readings of a clock with nothing between them are closer than `instant_s`. No pass loads and
-// stores in that time, so such a reading is allowed far less of a gap.
+// Two readings of a clock with nothing between them are closer than `instant_s`. No dispatch loads
+// and stores in that time, so such a reading is allowed far less of a gap.
 static const double instant_s = 0.3e-6, most_instant_gap_ratio = 10;
 
 static bool too_short(vet_elapsed elapsed, double slack_s) {
-    return !(elapsed.device_s >= low * elapsed.host_s - slack_s && elapsed.device_s > 0);
+    return !(elapsed.device_s >= least_ratio * elapsed.host_s - slack_s && elapsed.device_s > 0);
 }
 
-// Whether a reading that covers the first pass is too small to have counted it. A busy host
-// stretches the repetitions, but a pass cannot take longer than the host clock saw.
-static bool misses_a_pass(vet_elapsed typical, double repetition_s) {
+// Whether a reading that covers the first dispatch is too small to have counted it. A busy host
+// stretches the repetitions, but a dispatch cannot take longer than the host clock saw.
+static bool misses_a_dispatch(vet_elapsed typical, double repetition_s) {
     double ratio = typical.device_s < instant_s ? most_instant_gap_ratio : most_gap_ratio;
     return typical.device_s * ratio < fmin(repetition_s, typical.host_s);
 }
@@ -128,16 +129,16 @@ static bool least_reading(vet_execution *execution, size_t times, double *least_
 // For a timer that reads much less of one dispatch than the host clock does: whether the timer is
 // to blame, and not a late host. Its own readings decide, which the host cannot shorten: two
 // dispatches take twice as long as one, unless it leaves one out.
-static bool leaves_one_out(vet_execution *execution, vet_elapsed alone, bool *guilty,
+static bool leaves_one_out(vet_execution *execution, vet_elapsed alone, bool *leaves_out,
                            vet_error *error) {
-    *guilty = true;
+    *leaves_out = true;
     if (alone.host_s > longest_s || !(alone.device_s > 0))
         return true;
     double one_s;
     double two_s;
     if (!least_reading(execution, 1, &one_s, error) || !least_reading(execution, 2, &two_s, error))
         return false;
-    *guilty = two_s > 3 * one_s && two_s - 2 * one_s > short_slack_s;
+    *leaves_out = two_s > 3 * one_s && two_s - 2 * one_s > short_slack_s;
     return true;
 }
 
@@ -159,8 +160,9 @@ static bool time_enough(vet_execution *execution, size_t *times, vet_elapsed *re
     return true;
 }
 
-// A timer that leaves out one pass of each submission is nearly right over many passes. So one pass
-// alone must also leave no more of the host's time unexplained than submitting it costs.
+// A timer that leaves out one dispatch of each submission is nearly right over many dispatches. So
+// one dispatch alone must also leave no more of the host's time unexplained than submitting it
+// costs.
 bool vet_timer_check(vet_execution *execution, vet_timer_verdict *verdict, vet_error *error) {
     *verdict = (vet_timer_verdict){.ratio = NAN};
     if (!(execution->plan->caps.can & VET_CAN_TIME) || execution->plan->host_clock)
@@ -176,10 +178,10 @@ bool vet_timer_check(vet_execution *execution, vet_timer_verdict *verdict, vet_e
         return false;
     verdict->ratio = alone.device_s / alone.host_s;
     bool suspect = too_short(alone, alone_slack_s);
-    bool guilty = false;
-    if (suspect && !leaves_one_out(execution, alone, &guilty, error))
+    bool is_faulty = false;
+    if (suspect && !leaves_one_out(execution, alone, &is_faulty, error))
         return false;
-    if (guilty) {
+    if (is_faulty) {
         distrust(verdict, alone);
         return true;
     }
@@ -192,18 +194,20 @@ bool vet_timer_check(vet_execution *execution, vet_timer_verdict *verdict, vet_e
     verdict->trusted = true;
     verdict->ratio = repeated.device_s / repeated.host_s;
     verdict->repetition_s = repeated.device_s / (double)times;
-    if (((times > 1 || suspect) && too_short(repeated, long_slack_s)) || verdict->ratio > high) {
+    if (((times > 1 || suspect) && too_short(repeated, long_slack_s)) ||
+        verdict->ratio > most_ratio) {
         distrust(verdict, repeated);
-        verdict->inconclusive = verdict->ratio >= explicable_share && verdict->ratio < low;
+        verdict->inconclusive = verdict->ratio >= explicable_share && verdict->ratio < least_ratio;
         return true;
     }
 
-    // A short pass hides in the slack. There one reading proves nothing either, since a single
+    // A short dispatch hides in the slack. There one reading proves nothing either, since a single
     // interrupt makes a timer that counts no work read as much as a sound one.
     vet_elapsed typical = alone;
-    if (low * alone.host_s < alone_slack_s && !time_typical(execution, first, &typical, error))
+    if (least_ratio * alone.host_s < alone_slack_s &&
+        !time_typical(execution, first, &typical, error))
         return false;
-    if (misses_a_pass(typical, verdict->repetition_s))
+    if (misses_a_dispatch(typical, verdict->repetition_s))
         distrust(verdict, typical);
     return true;
 }
@@ -241,13 +245,14 @@ void vet_timer_review(vet_timer_verdict *verdict, const vet_numbers *device_s,
         return;
     for (size_t i = 0; i < device_s->count; i++) {
         vet_elapsed sample = {device_s->items[i], host_s->items[i]};
-        if (!(sample.device_s > 0 && sample.device_s <= high * sample.host_s + long_slack_s)) {
+        if (!(sample.device_s > 0 &&
+              sample.device_s <= most_ratio * sample.host_s + long_slack_s)) {
             distrust(verdict, sample);
             return;
         }
     }
     vet_elapsed typical = typical_of(device_s, host_s);
     bool too_little = under_half(typical, 0) && !verdict->host_was_late;
-    if (too_little || misses_a_pass(typical, verdict->repetition_s))
+    if (too_little || misses_a_dispatch(typical, verdict->repetition_s))
         distrust(verdict, typical);
 }

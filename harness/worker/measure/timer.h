@@ -7,14 +7,14 @@
 typedef struct {
     bool trusted;
     double ratio;        // of the timer to the host clock, or NAN
-    double repetition_s; // what the first pass takes as one of many, or 0
+    double repetition_s; // what the first dispatch takes as one of many, or 0
     double delay_s;      // the least that the host was seen to add to a submission
     bool host_was_late;  // that is why the timer read so much less of the samples
     bool inconclusive;   // it is not trusted, though the host's own work may explain its readings
     char reason[160];    // why it is not trusted
 } vet_timer_verdict;
 
-// Times the plan's first pass, and repetitions of it that take at least 10 ms. It leaves the
+// Times the plan's first dispatch, and repetitions of it that take at least 10 ms. It leaves the
 // buffers that the plan writes in disorder.
 bool vet_timer_check(vet_execution *execution, vet_timer_verdict *verdict, vet_error *error);
 
