@@ -157,7 +157,7 @@ static void test_glsl(vet_session *session) {
     expect_refused(session, pass, SKIP, "workgroups along one axis in one launch");
     pass = pass_of("block.comp", NULL);
     pass.kernel.group = VET_SHAPE(32);
-    expect_refused(session, pass, MISTAKE, "states groups of 8 x 4 x 1");
+    expect_refused(session, pass, MISTAKE, "declares workgroups of 8 x 4 x 1");
     expect_plan_refused(session, plan_of(session, image_pass("image.comp"), VET_UINT, VET_RGBA8),
                         MISTAKE, "is an image of r32f, and was given one of rgba8");
     expect_refused(session, pass_of("grid.cl", "grid"), SKIP, "only opencl");
