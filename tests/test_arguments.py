@@ -203,7 +203,8 @@ def test_an_offset_is_of_whole_groups_on_vulkan_and_a_skip_on_gl(kernel):
     check(y, { 0, 0, 0, 0, 1, 1, 0, 0 })"""
     results = kernel("k.comp", source, script, SHADERS, "--set", "offset=4,3", "--debug")
     assert statuses(results) == ["pass", "skip", "skip", "skip"]
-    assert "global offset" in results[1]["reason"] and "whole groups" in results[2]["reason"]
+    assert "global offset" in results[1]["reason"]
+    assert "whole workgroups" in results[2]["reason"]
 
 
 def test_a_required_subgroup_size_is_kept_or_skipped(gpuvet):
