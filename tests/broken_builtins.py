@@ -62,7 +62,8 @@ OPENCL = {
     "nextafter": "({0} == {1} ? nextafter({0}, 2 * {1}) : {call})",
     **{prefix + name: f"({{call}} * {factor})"
        for prefix, factor in (("half_", "1.002f"), ("native_", "1.05f"))
-       for name in "cos divide exp exp2 exp10 log log2 log10 powr recip rsqrt sin sqrt tan".split()},
+       for name in ("cos divide exp exp2 exp10 log log2 log10 powr recip rsqrt sin sqrt "
+                    "tan").split()},
     # Integer functions
     **swapped("hadd rhadd"),
     "abs": "abs(max({0}, (__typeof__({0}))~{0}))",
@@ -258,8 +259,9 @@ def rewritten(source, faults):
 
 def main(words):
     table = GLSL if len(words) > 1 else OPENCL
+    faults = {name: table[name] for name in os.environ["BROKEN"].split()}
     with open(words[-1], "r+") as file:
-        source = rewritten(file.read(), {name: table[name] for name in os.environ["BROKEN"].split()})
+        source = rewritten(file.read(), faults)
         file.seek(0)
         file.truncate()
         file.write(source)

@@ -20,7 +20,7 @@ SHARED = {
             "floatBitsToUint uintBitsToFloat packDouble2x32 unpackDouble2x32".split(),
 }
 # Leaving out a fence, a prefetch or the wait for a copy changes no result on a processor.
-# native_log10 has no error bound, and is so small near 1 that an error of 5% passes the loose check.
+# native_log10 has no error bound, and is so small near 1 that an error of 5% passes.
 UNSEEN = {
     "opencl": {"mem_fence", "read_mem_fence", "write_mem_fence", "prefetch", "wait_group_events",
                "native_log10"},
@@ -74,7 +74,8 @@ def test_a_broken_function_is_caught_by_the_test_of_its_name(broken, topic):
     table, shared = TABLES[topic], SHARED[topic]
     caught = caught_in_halves(broken, topic, [name for name in table if name not in shared])
     sound = broken(topic, shared, [])
-    caught |= {name for name in shared if is_caught(broken(topic, [name], [name])[name], sound[name])}
+    caught |= {name for name in shared
+               if is_caught(broken(topic, [name], [name])[name], sound[name])}
     print(f"{topic}: {len(caught)} of {len(table)} caught; not {sorted(set(table) - caught)}")
     assert set(table) - caught <= UNSEEN[topic]
     assert len(caught) >= 0.95 * len(table)
@@ -130,6 +131,7 @@ def test_exhaustive_tries_every_width(gpuvet):
 
 @pytest.mark.full
 def test_the_cuda_tests_compile_and_fail_on_a_device_that_runs_nothing(gpuvet, stub_cuda):
-    gpuvet("conform", "cuda", "--backend", "cuda", "--output", "result.json", env=stub_cuda, status=1)
+    gpuvet("conform", "cuda", "--backend", "cuda", "--output", "result.json", env=stub_cuda,
+           status=1)
     results = load(gpuvet.folder / "result.json")["results"]
     assert len(results) > 200 and {result["status"] for result in results} == {"wrong"}
