@@ -213,7 +213,6 @@ static vet_shape choose_shape(const products *offered, const extension *of, cons
 }
 
 vet_matrix_units vet_vulkan_matrix_units(VkInstance instance, VkPhysicalDevice device) {
-    enum { BFLOAT16_COOPERATIVE_MATRIX = 5118 };
     vet_scoped vulkan_features features = vet_vulkan_features_of(device);
     bool khr = vet_vulkan_features_have(&features, SPIRV_COOPERATIVE_MATRIX_KHR) &&
                vet_vulkan_glslang_is_at_least(12, 3);
@@ -225,7 +224,7 @@ vet_matrix_units vet_vulkan_matrix_units(VkInstance instance, VkPhysicalDevice d
     vet_scoped products offered = list_products(instance, device, of);
     units.shapes[VET_MATRIX_F16] = choose_shape(&offered, of, "float16", "float");
     units.shapes[VET_MATRIX_INT8] = choose_shape(&offered, of, "int8", "int");
-    if (khr && vet_vulkan_features_have(&features, BFLOAT16_COOPERATIVE_MATRIX) &&
+    if (khr && vet_vulkan_features_have(&features, SPIRV_BFLOAT16_COOPERATIVE_MATRIX) &&
         vet_vulkan_glslang_is_at_least(15, 3))
         units.shapes[VET_MATRIX_BF16] = choose_shape(&offered, of, "bfloat16", "float");
     return units;
