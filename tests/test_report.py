@@ -166,6 +166,28 @@ def test_peaks_and_the_lead_over_the_cpu(gpuvet):
         "cuda 1.00 TB/s", "opencl 250 GB/s", "gl unchecked", "vulkan wrong", "CPU 20.0 GB/s"]
 
 
+@pytest.mark.parametrize("mark", ["", "~"])
+def test_the_first_screen_marks_the_rates_of_a_shared_device(gpuvet, mark):
+    results = [{**result, "shared": bool(mark)} for result in [saxpy(CUDA), *peaks([CUDA])]]
+    page = report(gpuvet, document(results))
+    assert words(page, r"<p class=value>(.*?)</p>")[0] == f"{mark}3.33 TB/s"
+    assert words(page, r"<th scope=row>(.*?)</table>") == [f"cuda {mark}1.00 TB/s"]
+    assert ("this rate may be far too low" in page.read_text()) == bool(mark)
+    assert (b"Other processes" in embedded(page, "svg")[0]) == bool(mark)
+
+
+@pytest.mark.parametrize("variant", ["plain", "vector"])
+def test_workloads_say_if_the_kernels_differ(gpuvet, variant):
+    page = report(gpuvet, document([saxpy(CUDA, variant=variant), saxpy(GL)]))
+    assert ("not all with the same kernel" in page.read_text()) == (variant != "plain")
+
+
+@pytest.mark.parametrize("shared, caveat", [(False, ""), (True, "; no speed was compared")])
+def test_a_fleet_says_if_no_speed_was_compared(gpuvet, shared, caveat):
+    page = report(gpuvet, *(document([saxpy(GL, shared=shared)], name) for name in "abc"))
+    assert evidence(page)[-1] == f"Fleet 0 of 3 machines stand out{caveat}"
+
+
 def test_a_machine_is_shown_once_unless_its_driver_changed(gpuvet):
     runs = [document([result], day=day) for day, result in enumerate(
         [saxpy(CUDA), conformance("a/b", GL, "wrong"), conformance("a/c", GL)])]
@@ -286,6 +308,10 @@ def test_failures_are_shown_literally_with_their_commands(gpuvet, browser):
      "bad", "1 driver failed to start"),
     ([document([saxpy(GL, 1, runs=9)]), document([saxpy(GL, 2, runs=9)])],
      "bad", "1 result got slower"),
+    ([document([saxpy(GL, 1, runs=1)]), document([saxpy(GL, 1000, runs=1)])],
+     "doubtful", "Can't tell whether 1 result got slower"),
+    ([document([saxpy(GL, 1 + (day >= 6), runs=9)], day=day) for day in range(12)],
+     "doubtful", "The one checked result passed"),
     ([document([saxpy(GL, 1, runs=9)]), document([saxpy(GL, 2, runs=9)], "slow machine")],
      "good", "All 2 checked results passed"),
     ([document([saxpy(GL, 0, "wrong")]), document([saxpy(GL)])],
@@ -358,7 +384,8 @@ def test_without_gnuplot_the_tables_stay(gpuvet):
 def test_a_bad_file_in_a_folder_is_named(gpuvet):
     save(gpuvet.folder / "runs" / "good.json", document([saxpy(CUDA)]))
     (gpuvet.folder / "runs" / "bad.json").write_text("")
-    assert "Passed over: runs/bad.json is empty" in report(gpuvet, "runs").read_text()
+    page = report(gpuvet, "runs").read_text()
+    assert "Passed over: runs/bad.json is empty" in page and "id=verdict class=doubtful" in page
 
 
 def test_refusals_lose_nothing(gpuvet):

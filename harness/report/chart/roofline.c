@@ -63,6 +63,8 @@ static void add_notes(vet_lines *lines, vet_charts *charts, const vet_inputs_fil
                vet_charts_text(charts, "The slope is stream on %s, and the roof is flops on %s.",
                                vet_chart_target(charts, source, memory),
                                vet_chart_target(charts, source, arithmetic)));
+    if (vet_json_flag(memory, "shared") || vet_json_flag(arithmetic, "shared"))
+        VET_APPEND(lines->notes, "Other processes used the device, so the line may be too low.");
     if (lines->dots.count > 0)
         VET_APPEND(lines->notes, "A dot is a workload on its fastest target, with its operations "
                                  "and bytes counted from its kernel.");

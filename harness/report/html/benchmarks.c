@@ -11,6 +11,8 @@ enum { MOST_UNFOLDED = 16 }; // results of a machine
 void vet_page_add_rate(vet_text *out, const json_t *result) {
     vet_label label = vet_with_micro_sign(vet_rates_label(result));
     json_auto_t *words = vet_json_string(label.text); // the unit may be cut inside a letter
+    if (vet_json_flag(result, "shared"))
+        vet_html(out, VET_PAGE_SHARED_MARK);
     vet_html(out, "%s", json_string_value(words));
 }
 

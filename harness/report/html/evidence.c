@@ -117,6 +117,17 @@ static void add_history(vet_text *out, const vet_inputs *sources) {
                  series);
 }
 
+static void add_fleet(vet_text *out, const vet_inputs *sources) {
+    if (!sources->fleet)
+        return;
+    double compared = 0;
+    VET_JSON_EACH (group, json_object_get(sources->fleet, "groups"))
+        compared += vet_json_real(group, "devices_compared");
+    vet_scoped char *headline = vet_outliers_headline(sources->fleet);
+    open_line(out, "fleet", "Fleet");
+    vet_html(out, "%s%s\n", headline, compared > 0 ? "" : "; no speed was compared");
+}
+
 void vet_page_evidence(vet_text *out, const vet_inputs *sources) {
     vet_html(out, "<dl>");
     add_health(out, sources);
@@ -126,11 +137,7 @@ void vet_page_evidence(vet_text *out, const vet_inputs *sources) {
     add_fuzzing(out, sources);
     add_comparison(out, sources);
     add_history(out, sources);
-    if (sources->fleet) {
-        vet_scoped char *headline = vet_outliers_headline(sources->fleet);
-        open_line(out, "fleet", "Fleet");
-        vet_html(out, "%s\n", headline);
-    }
+    add_fleet(out, sources);
     size_t unread = json_array_size(sources->skipped);
     if (unread > 0) {
         open_line(out, "files", "Files");

@@ -91,11 +91,14 @@ static void add_groups(vet_text *out, const json_t *fleet) {
         vet_html(out, "<h4>%s</h4>", vet_json_text(group, "model"));
         vet_text_add(out, "<p class=note>Devices: %.0f. ", vet_json_real(group, "devices"));
         if (!json_object_get(group, "limit_percent")) {
-            vet_text_add(out, "No time is common to %d of them.</p>\n", VET_FEWEST_ALIKE);
+            vet_text_add(out,
+                         "Their speeds were not compared. That takes %d that did the same work, "
+                         "with no other process on them.</p>\n",
+                         VET_FEWEST_ALIKE);
             continue;
         }
         vet_text_add(out,
-                     "Compared: %.0f, a dot each, slower to the right. One is named if it is "
+                     "Compared: %.0f, a dot each, slower to the right. One stands out if it is "
                      "%.1f%% slower.</p>\n",
                      vet_json_real(group, "devices_compared"),
                      vet_json_real(group, "limit_percent"));
@@ -115,7 +118,7 @@ static void add_machine(vet_text *out, const json_t *machine) {
     bool named = vet_json_flag(machine, "named");
     bool complete = vet_json_flag(machine, "complete");
     const char *tone = complete ? "good" : "doubtful";
-    const char *verdict = complete ? "not named" : "not complete";
+    const char *verdict = complete ? "nothing found" : "not complete";
     vet_html(out, "<tr><td>%s<td class=\"status %s\">%s", vet_json_text(machine, "name"),
              named ? "bad" : tone, named ? "stands out" : verdict);
     vet_html_number(out, gpus, vet_label_exact(gpus).text);

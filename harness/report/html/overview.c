@@ -30,6 +30,9 @@ static void summarise(summaries *all, const vet_inputs_file *machine, const json
     vet_page_workloads(&figures, machine, results, figures.data != NULL);
     if (!figures.data)
         return;
+    if (strstr(figures.data, VET_PAGE_SHARED_MARK))
+        vet_html(&figures, "<p class=\"caption doubtful\">~ Other processes were using the device, "
+                           "so this rate may be far too low.</p>\n");
     char *title = vet_format("%s (%s of %s)", vet_json_text(device, "model"), id, machine->title);
     VET_APPEND(*all, (summary){title, figures.data});
 }

@@ -41,7 +41,8 @@ void vet_page_benchmarks(vet_text *out, const vet_inputs *sources);
 // The fastest of those that passed, or NULL.
 const json_t *vet_page_fastest(const json_t *results);
 
-// A result's rate with its unit.
+// A result's rate with its unit, after the mark if other processes were using its device.
+#define VET_PAGE_SHARED_MARK "<span title=\"Other processes used the device\">~</span>"
 void vet_page_add_rate(vet_text *out, const json_t *result);
 
 // A bar in the backend's colour, whose whole length stands for the rate `most`.

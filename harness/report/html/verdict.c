@@ -9,6 +9,9 @@ typedef struct {
     size_t cards, healthy, unhealthy;
     size_t drivers;       // that failed before they gave a target
     size_t worse, slower; // than in the baseline; the slower ones are among the worse
+    size_t undecided;     // times that could not be told from the baseline's
+    size_t slowdowns;     // lasting ones, in the history
+    size_t unread;        // files
     size_t outliers, warnings;
     bool incomplete;
 } facts;
@@ -16,6 +19,13 @@ typedef struct {
 static size_t count_with(const json_t *array, const char *key, const char *text) {
     json_auto_t *matching = vet_json_filter(array, key, text);
     return json_array_size(matching);
+}
+
+static size_t count_undecided(const vet_inputs *sources) {
+    size_t count = 0;
+    VET_JSON_EACH (entry, json_object_get(sources->comparison, "results"))
+        count += vet_json_flag(entry, "gates") && vet_json_is(entry, "verdict", "undecided");
+    return vet_page_compares_one_machine(sources) ? count : 0;
 }
 
 static facts gather(const vet_inputs *sources) {
@@ -28,6 +38,8 @@ static facts gather(const vet_inputs *sources) {
                  .drivers = vet_page_count_failed_drivers(sources),
                  .worse = json_array_size(regressions),
                  .slower = count_with(regressions, "verdict", "slower"),
+                 .undecided = count_undecided(sources),
+                 .unread = json_array_size(sources->skipped),
                  .outliers = json_array_size(json_object_get(sources->fleet, "outliers")),
                  .warnings = json_object_size(warnings)};
     VET_EACH (machine, sources->machines) {
@@ -35,6 +47,8 @@ static facts gather(const vet_inputs *sources) {
         vet_page_count(&all.results, machine->latest);
         vet_page_count(&all.fuzzed, fuzzed);
     }
+    VET_JSON_EACH (change, json_object_get(sources->history, "changes"))
+        all.slowdowns += vet_json_real(change, "change_percent") > 0;
     VET_EACH (file, sources->files)
         all.incomplete |= vet_inputs_is_current(file) && !vet_json_flag(file->document, "complete");
     return all;
@@ -50,7 +64,8 @@ static const char *tone_of(const facts *all) {
         return "bad";
     bool gaps = all->incomplete || all->results.passed == 0 || all->healthy < all->cards;
     bool doubts = all->results.unchecked || all->results.flaky || all->warnings;
-    return gaps || doubts ? "doubtful" : "good";
+    bool may_be_slower = all->undecided || all->slowdowns;
+    return gaps || all->unread || doubts || may_be_slower ? "doubtful" : "good";
 }
 
 static void add_health(vet_text *out, const facts *all) {
@@ -89,6 +104,9 @@ static void add_headline(vet_text *out, const vet_inputs *sources, const facts *
         vet_text_add(out, "The run is not complete");
     else if (checked == 0)
         vet_text_add(out, "No answer was checked");
+    else if (all->undecided)
+        vet_text_add(out, "Can't tell whether %zu result%s got slower", all->undecided,
+                     vet_plural(all->undecided));
     else if (count.known)
         vet_text_add(out, "No unexpected failure");
     else if (checked == all->fuzzed.passed)

@@ -105,13 +105,17 @@ void vet_page_workloads(vet_text *out, const vet_inputs_file *machine, const jso
             json_array_append(shown, of_case);
     vet_scoped vet_text panels = {0};
     const json_t *cpu = NULL;
+    bool variants_differ = false;
     VET_JSON_EACH (of_case, shown) {
+        json_auto_t *variants = vet_group_by(of_case, "variant");
+        variants_differ |= json_object_size(variants) > 1;
         const json_t *compared = add_workload(&panels, machine, of_case);
         cpu = compared ? compared : cpu;
     }
     if (!panels.data)
         return;
-    vet_html(out, "<p class=caption><b>Workloads.</b> The rate through each API.");
+    vet_html(out, "<p class=caption><b>Workloads.</b> The rate through each API%s.",
+             variants_differ ? ", not all with the same kernel variant" : "");
     if (cpu)
         vet_html(out,
                  " The lead is the best rate over that of the CPU (%s), each at its own size and "
