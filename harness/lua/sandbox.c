@@ -70,8 +70,28 @@ _Noreturn void vet_raise(lua_State *lua, const char *format, ...) {
     abort();
 }
 
+// What other tools call a thing. The nearest spelling would mislead: rmse is not what rtol means.
+static const struct {
+    const char *others, *ours;
+} synonyms[] = {
+    {"dispatch launch kernel", "pass"},
+    {"uniforms arguments args", "values"},
+    {"input inputs", "read"},
+    {"output outputs", "write"},
+    {"workgroup workgroup_size local_size block", "group"},
+    {"global_size", "over"},
+    {"rtol", "relative"},
+    {"atol", "absolute"},
+};
+
 _Noreturn void vet_raise_unknown(lua_State *lua, const char *kind, const char *given,
                                  vet_names *valid) {
+    for (size_t i = 0; i < VET_COUNT(synonyms); i++) {
+        if (vet_has_word(synonyms[i].others, given) && vet_names_have(valid, synonyms[i].ours)) {
+            free(valid->items);
+            vet_raise(lua, "unknown %s '%s'; write '%s'", kind, given, synonyms[i].ours);
+        }
+    }
     vet_error error;
     vet_error_set_unknown(&error, kind, given, valid);
     vet_raise(lua, "%s", error.text);
