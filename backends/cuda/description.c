@@ -22,7 +22,7 @@ static const vet_remedy remedies[] = {
     {"is too old", "update NVIDIA's driver to 470 (CUDA 11.4) or later"},
     {"NVRTC", "install NVRTC (libnvrtc12, or CUDA's toolkit), and put it on LD_LIBRARY_PATH or "
               "set CUDA_PATH"},
-    {"", "with an NVIDIA card, install its driver and check CUDA_VISIBLE_DEVICES; else nothing"},
+    {"", "if you have an NVIDIA card, install its driver and check CUDA_VISIBLE_DEVICES"},
     {0},
 };
 

@@ -19,9 +19,9 @@ static const vet_remedy remedies[] = {
     {"libhiprtc", "install the hiprtc of the same release of ROCm"},
     {"cannot load", "install ROCm again, or add the folder of what it lacks to LD_LIBRARY_PATH"},
     {"libamdhip64", "with an AMD card, install ROCm 6 or 7, and set ROCM_PATH or LD_LIBRARY_PATH "
-                    "if it is not in /opt/rocm; else nothing"},
+                    "if it is not in /opt/rocm"},
     {"", "with an AMD card, check that /dev/kfd can be opened, and HIP_VISIBLE_DEVICES and "
-         "ROCR_VISIBLE_DEVICES; else nothing"},
+         "ROCR_VISIBLE_DEVICES"},
     {0},
 };
 

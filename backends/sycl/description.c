@@ -13,7 +13,7 @@ static const vet_variable cache_variables[] = {{"SYCL_CACHE_PERSISTENT", "0"}, {
 
 static const vet_remedy remedies[] = {
     {"is installed", "to run SYCL, install Intel's oneAPI compiler and put icpx on PATH, or set "
-                     "SYCLCXX to a command such as `clang++ -fsycl`; else nothing"},
+                     "SYCLCXX to a command such as `clang++ -fsycl`"},
     {"dlopen", "add the compiler's libraries to LD_LIBRARY_PATH, as oneAPI's setvars.sh does"},
     {"lists no device", "install an OpenCL or Level Zero driver that `sycl-ls` shows, and check "
                         "ONEAPI_DEVICE_SELECTOR"},

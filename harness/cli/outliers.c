@@ -24,7 +24,8 @@ static void print_groups(const json_t *answer) {
     }
     if (too_few)
         vet_table_line(&table, VET_DOUBTFUL,
-                       "speeds are compared only where %d like devices did the same work",
+                       "comparing speeds takes %d devices of a model that did the same work, "
+                       "with no other process on them",
                        VET_FEWEST_ALIKE);
     vet_table_line(&table, VET_PLAIN, "%s", "");
     vet_table_print(&table);

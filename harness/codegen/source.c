@@ -244,8 +244,8 @@ void vet_source_explain(const vet_source *source, const vet_kernel *kernel,
         vet_source_place_messages(source, error);
     else if (kernel->language == VET_PORTABLE && dialect->glsl)
         vet_error_set(error, error->kind,
-                      "%s\nLines are those of the kernel as written. Source %s; some compilers "
-                      "call every source 0",
+                      "%s\nA place is given as SOURCE:LINE. Source %s; some compilers call every "
+                      "source 0",
                       vet_trim(error->text), source->files);
     vet_error_prefix(error, "kernel %s", kernel->file);
     if (kernel->script && kernel->language != VET_PORTABLE)

@@ -196,7 +196,8 @@ static void print_summary(const json_t *document) {
     size_t expected = vet_count_flagged(results, "expected");
     size_t surprises = vet_count_flagged(results, "unexpected_pass");
     if (expected > 0)
-        vet_text_add(&line, "; %zu failed as expected", expected);
+        vet_text_add(&line, "; %zu of the failures %s expected", expected,
+                     expected == 1 ? "was" : "were");
     if (surprises > 0)
         vet_text_add(&line, "; %zu passed against expectation", surprises);
     if (skipped > 0)
@@ -212,7 +213,8 @@ void vet_report_results(const json_t *document) {
         print_device(document, device, &notes);
     if (notes.other_variant)
         vet_print_wrapped(
-            0, 2, "* against another variant; --variant plain compares one kernel text everywhere");
+            0, 2,
+            "* the best ran another variant; --variant plain runs the same kernel everywhere");
     if (notes.throttled)
         puts("! the device was throttled; `conditions` in the result file says why");
     if (notes.shared)

@@ -80,13 +80,13 @@ static void check_device(card *of) {
     else if (vet_same(status, "skip"))
         add_unchecked(of, "device", reason);
     else if (json_object_get(of->report, "reason") || vet_same(status, "pass"))
-        add(of, "device", "pass", expected, "it answered to the end");
+        add(of, "device", "pass", expected, "it responded throughout");
     else
         add_unchecked(of, "device", "the burn has not ended");
 }
 
 static void check_conformance(card *of) {
-    static const char expected[] = "no failure but a driver's known ones";
+    static const char expected[] = "no failure except known driver faults";
     size_t passed = 0;
     size_t known = 0;
     VET_JSON_EACH (result, of->results) {
@@ -176,11 +176,11 @@ static const char *why_no_limit(const json_t *result) {
 // way.
 static const char *excuse_for(const card *of, const json_t *result, bool against_like) {
     if (vet_json_flag(result, "shared"))
-        return "beside other processes";
+        return "while other processes used the device";
     if (against_like)
         return NULL;
     if (vet_starts_with(vet_json_text(result, "backend"), "gl"))
-        return "through OpenGL, where sound cards fall short too";
+        return "through OpenGL, where healthy cards fall short too";
     bool needs_full_size = vet_json_is(result, "case", "flops");
     return needs_full_size && of->has_reduced_size ? "at a --size that may not fill the card"
                                                    : NULL;
@@ -243,7 +243,7 @@ static void check_heat(card *of) {
                           json_array_size(intervals));
     if (slowed_s > 0)
         vet_text_add_item(&text, "; ", "throttled for %s", vet_label_seconds(slowed_s).text);
-    add(of, "heat", status_if(fine), "no throttling but at the power limit", "%s", text.data);
+    add(of, "heat", status_if(fine), "no throttling except at the power limit", "%s", text.data);
 }
 
 static double expected_of_link(const card *of, const char *key, const char *max_key) {

@@ -72,7 +72,8 @@ static void record(const vet_trial *trial, const char *verdict) {
     double ratio = exp(trial->shift.estimate);
     double low = exp(trial->shift.low);
     double high = exp(trial->shift.high);
-    vet_scoped char *reason = vet_format("by processor time: %.3f, %.3f to %.3f", ratio, low, high);
+    vet_scoped char *reason =
+        vet_format("by processor time: a ratio of %.3f (%.3f to %.3f)", ratio, low, high);
     vet_json_set_text(entry, "verdict", verdict);
     vet_json_set_text(entry, "reason", reason);
     vet_json_set_text(entry, "evidence", "processor_time");
