@@ -111,6 +111,26 @@ TEST("int-to-double",
     return as_double((long double)i);
 }
 
+static const char *const on_stored_doubles[VET_SPECS] = {
+    [VET_CPP] = "[expr.ass]",
+    [VET_CUDA] = "C++17: [expr.ass]",
+    [VET_OPENCL] = "Built-in Scalar Data Types",
+    [VET_VULKAN] = "GLSL 4.60: Range and Precision",
+    [VET_GLSL] = "Range and Precision",
+};
+
+// An index that is known only at run time moves the array from registers to memory.
+TEST("doubles-in-indexed-array",
+     "dvec4 table[8];\n"
+     "for (uint n = 0u; n < 8u; n++)\n"
+     "    table[(n + c) & 7u] = dvec4(double(n), double(j), double(i ^ int(n)), double(n));\n"
+     "uvec2 halves = unpackDouble2x32(table[d & 7u].z);\n"
+     "r = halves.x;\n"
+     "r2 = halves.y;",
+     DOUBLES, .test.clauses = on_stored_doubles) {
+    return as_double((long double)(i ^ (int64_t)((d - c) % 8)));
+}
+
 TEST("double-to-int", "r = uint(int(double(i >> 10) * 0.75f));", DOUBLES) {
     return IS((int64_t)truncl(0.75L * floorl((long double)i / 1024)));
 }
