@@ -42,7 +42,8 @@ def test_the_scaffold_passes_until_its_kernel_changes(gpuvet):
 
 def test_multiply_is_short_and_is_the_guide_s(gpuvet):
     text = (EXAMPLES / "multiply.lua").read_text()
-    assert len(text.splitlines()) < 20 and text in (ROOT / "docs" / "test-your-kernel.md").read_text()
+    assert len(text.splitlines()) < 20
+    assert text in (ROOT / "docs" / "test-your-kernel.md").read_text()
     results = run(gpuvet, text, "--set", "n=1k..16k:x4", "--set", "factor=0.1")
     assert statuses(results) == ["pass"] * 3
     gpuvet("chart", "result.json", "--output", "charts")

@@ -158,7 +158,7 @@ def test_a_chart_names_the_levels_beside_their_stated_sizes(gpuvet):
     script = (gpuvet.folder / "charts/levels-latency.gp").read_text()
     words = "".join(re.findall(r'^set label "(.*?)"', script, re.M)).replace(" ", "")
     for level in ["L1 1.00 ns/load up to 32", "L2 3.00 ns/load up to 512", "L3 11.0 ns/load",
-                  "memory 102 ns/load",
+                  "memory 104 ns/load",
                   "L1 20.0 ns/load up to 128", "L2 148 ns/load up to 16 MiB (stated size 50 MiB)",
-                  "memory 330 ns/load"]:
+                  "memory 345 ns/load"]:
         assert level.replace(" ", "") in words

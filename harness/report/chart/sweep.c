@@ -259,7 +259,7 @@ static void add_levels(const sweep *of, const json_t *results, vet_lines *lines,
         VET_EACH (level, levels)
             VET_APPEND(lines->events,
                        (vet_chart_event){sqrt(level->first_bytes * level->last_bytes),
-                                         point_of(level->middle).y,
+                                         point_of(level->typical).y,
                                          vet_charts_text(of->charts, "%s", level->name)});
     }
 }

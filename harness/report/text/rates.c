@@ -20,7 +20,7 @@ vet_label vet_rates_label(const json_t *result) {
 char *vet_rates_of_levels(const vet_levels *levels) {
     vet_text text = {0};
     VET_EACH (level, *levels) {
-        vet_text_add_item(&text, "; ", "%s %s", level->name, vet_rates_label(level->middle).text);
+        vet_text_add_item(&text, "; ", "%s %s", level->name, vet_rates_label(level->typical).text);
         if (!vet_same(level->name, "memory"))
             vet_text_add(&text, " up to %s", vet_label_bytes(level->last_bytes).text);
         if (level->stated_bytes > 0)

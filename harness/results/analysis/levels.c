@@ -104,8 +104,10 @@ vet_levels vet_levels_find(const json_t *document, const json_t *points) {
         if (length < LEAST_POINTS && !(at_end && curve.count > LEAST_POINTS))
             continue;
         int level = level_of(&found, previous, sizes);
+        // The caches still serve a share of any set, and of the largest one the least.
+        const json_t *largest = plateau[length - 1].result;
         qsort(plateau, length, sizeof(point), by_rate);
-        found.middle = plateau[length / 2].result;
+        found.typical = level == MEMORY ? largest : plateau[length / 2].result;
         found.stated_bytes = sizes[level];
         VET_SET(found.name, level == MEMORY ? "memory" : "L%d", level);
         // Of two plateaus in one cache the longer stands for it, and of two in memory the later.

@@ -10,7 +10,7 @@ typedef struct {
     char name[8];                   // "L1", "L2" and so on, or "memory"
     double first_bytes, last_bytes; // the working sets at its ends
     double stated_bytes;            // the cache's size by hwloc or the API; 0 if none is stated
-    const json_t *middle;           // the result that has its median rate
+    const json_t *typical; // the result with its median rate; for memory, with the largest set
 } vet_level;
 
 typedef VET_LIST(vet_level) vet_levels;
