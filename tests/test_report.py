@@ -230,7 +230,7 @@ def test_a_failure_hides_no_other_finding(gpuvet):
     assert findings(page) == [
         "a/b: wrong on gpu0/gl; crash on gpu0/cuda", "a/c: unexpected pass on gpu0/gl",
         "saxpy: 200% slower on gpu0/cuda [n=1024]", "saxpy: 50% slower on gpu0/gl [n=1024]",
-        "1 driver failed to start", "Known faults made 1 test fail, as expected"]
+        "1 driver failed to start", "Known faults made 1 test fail on some target, as expected"]
     assert evidence(page)[1] == ("Conformance 1 passed, 2 failed, 1 failed as expected, "
                                  "1 expected to fail but passed, 1 skipped, on 2 targets")
     assert "<dd>bug 12" in page.read_text()

@@ -137,9 +137,10 @@ static void add_known_faults(vet_text *out, const vet_inputs *sources) {
         vet_page_count(&counts, machine->latest);
     }
     if (tests > 0)
-        vet_text_add(
-            out, "<li><a href=\"#known\">Known faults</a> made %zu test%s fail, as expected%s\n",
-            tests, vet_plural(tests), counts.failed ? "" : "; no other failed");
+        vet_text_add(out,
+                     "<li><a href=\"#known\">Known faults</a> made %zu test%s fail on some target, "
+                     "as expected%s\n",
+                     tests, vet_plural(tests), counts.failed ? "" : "; no other failed");
 }
 
 void vet_page_findings(vet_text *out, const vet_inputs *sources) {

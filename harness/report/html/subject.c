@@ -46,10 +46,16 @@ static void add_driver(vet_text *out, const vet_inputs *sources) {
     json_auto_t *versions = json_object();
     VET_EACH (machine, sources->machines) {
         json_auto_t *used = vet_group_by(machine->latest, "target");
-        VET_JSON_EACH (target, json_object_get(machine->document, "targets"))
-            if (vet_json_is(target, "kind", "gpu") &&
-                json_object_get(used, vet_json_text(target, "id")))
-                vet_json_increment(versions, vet_json_text(target, "driver_version"));
+        VET_JSON_EACH (target, json_object_get(machine->document, "targets")) {
+            if (!vet_json_is(target, "kind", "gpu") ||
+                !json_object_get(used, vet_json_text(target, "id")))
+                continue;
+            // After a comma comes the version of a library between gpuvet and the driver.
+            const char *versions_in_use = vet_json_text(target, "driver_version");
+            vet_scoped char *own =
+                vet_format("%.*s", (int)strcspn(versions_in_use, ","), versions_in_use);
+            vet_json_increment(versions, own);
+        }
     }
     const char *version = vet_json_next_key(versions, NULL);
     if (json_object_size(versions) == 1 && *version)
