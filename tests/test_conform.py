@@ -51,7 +51,9 @@ def test_every_failure_of_the_software_drivers_is_a_known_one(gpuvet):
     assert all(result["clause"] for result in results)
     assert all(result["reason"] for result in results if result["status"] != "pass")
     assert sum(result["status"] == "pass" for result in results) > 1700
-    assert max(map(len, gpuvet.last.stdout.splitlines())) <= 100
+    # The matrix, which comes first, is as wide as its eight targets make it.
+    below_matrix = gpuvet.last.stdout.partition("\n\n")[2]
+    assert max(map(len, below_matrix.splitlines())) <= 100
     assert len(xml.parse(gpuvet.folder / "report.xml").findall(".//testcase")) == len(results)
 
     by_name = {(result["name"], result["target"]): result for result in results}

@@ -18,7 +18,7 @@ VET_OVERLOAD int which(float x) { return 2; }
 int sum(int first) { int s = 0; UNROLL for (int i = 0; i < 4; i++) s += first + i; return s; }
 #if defined(ENTRY_name) && 1 == defined(VET_CPU) + defined(VET_CUDA) + defined(VET_OPENCL) + \\
     defined(VET_VULKAN) + defined(VET_GL) + defined(VET_GLES) + defined(VET_HIP) + \\
-    defined(VET_SYCL)
+    defined(VET_SYCL) + defined(VET_WEBGPU)
 #define CHOSEN 1
 #endif
 #ifdef VET_FRAGMENT

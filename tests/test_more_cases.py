@@ -141,7 +141,7 @@ def test_frames_show_what_shorter_runs_end_in(gpuvet, case, backend):
     (["fluid", "--frames", "2"], "--images"),
     (["transfer", "--set", "bytes=6"], "multiple of 4"),
     (["flops", "--set", "rounds=100"], "halves stay exact"),
-    (["fluid", "--set", "steps=1000"], "passes"),
+    (["fluid", "--set", "steps=1000"], "dispatches"),
     (["diffusion3d", *settings("width=64k height=64k")], "cells"),
 ])
 def test_refusals(gpuvet, words, message):

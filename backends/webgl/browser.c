@@ -16,8 +16,8 @@ static const char *const flags[] = {
     "--disable-extensions",
     "--password-store=basic",
     // These would start renderers that draw the window's own controls.
-    "--disable-features=InitialWebUI,WebUIOmniboxPopup,WebUIOmniboxAimPopup,"
-    "PreloadTopChromeWebUI,SpareRendererForSitePerProcess",
+    ("--disable-features=InitialWebUI,WebUIOmniboxPopup,WebUIOmniboxAimPopup,"
+     "PreloadTopChromeWebUI,SpareRendererForSitePerProcess"),
     // It asks for nothing from the network, and no name or address resolves.
     "--disable-background-networking",
     "--disable-component-update",

@@ -6,6 +6,7 @@
 #include "expect.h"
 #include "postfix.h"
 
+#include <assert.h>
 #include <float.h>
 
 enum { SAMPLES = 500, MOST_ROWS = 4 };
@@ -175,6 +176,7 @@ static void dot_product(mpfr_ptr to, size_t first, size_t second) {
 // Gauss and Jordan's elimination beside the identity. The tests' matrices need no pivoting.
 static void eliminate(mpfr_ptr to, bool wants_inverse) {
     unsigned n = current->overload->n;
+    assert(n > 0);
     mpfr_t cells[MOST_ROWS][2 * MOST_ROWS];
     mpfr_t factor;
     mpfr_init2(factor, BITS);

@@ -75,7 +75,7 @@ bool vet_builtin_applies(const vet_test *test, const vet_api *api, vet_error *er
     .clauses = {[VET_OPENCL] = (section)}
 #define GLSL_FAMILY(section)                                                                       \
     .topic = "glsl", .language = VET_NATIVE_GLSL, .thorough = true,                                \
-    .clauses = {[VET_GLSL] = (section), [VET_VULKAN] = "GLSL 4.60: " section}
+    .clauses = {[VET_GLSL] = (section), [VET_VULKAN] = ("GLSL 4.60: " section)}
 #define CUDA_FAMILY(section)                                                                       \
     .topic = "cuda", .language = VET_NATIVE_CUDA, .thorough = true,                                \
     .clauses = {[VET_CUDA] = (section)}

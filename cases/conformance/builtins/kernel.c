@@ -7,6 +7,8 @@
 
 #include "model/conformance/catalogue.h"
 
+#include <assert.h>
+
 enum { ARRAY_ALIGNMENT = 128, WORD_BYTES = 4, UVEC4_BYTES = 16 };
 
 static const char argument_names[] = "abcd", result_names[] = "rs", components[] = "xyzw";
@@ -111,6 +113,7 @@ static void add_block(program *to, const block *from) {
         vet_text_add(&to->body, "    if (g < %zu) {\n", overload->calls);
     for (size_t i = 0; i < overload->argument_count; i++)
         declare_in_c(to, &overload->arguments[i], argument_names[i], false);
+    assert(overload->result_count <= MOST_RESULTS);
     for (size_t i = 0; i < overload->result_count; i++)
         declare_in_c(to, &overload->results[i], result_names[i], true);
     vet_text_add(&to->body, "%s", from->code.data);
@@ -338,6 +341,7 @@ builtin_layout vet_builtin_write_program(vet_trial *trial) {
             free(overloads.items);
         }
     }
+    assert(shared.body.data); // the trial's own test is among them
     layout.input_bytes = shared.input_bytes;
     layout.output_bytes = shared.output_bytes;
 

@@ -24,9 +24,11 @@ static const json_t *truth_at(const resolver *state, const vet_tokens *tokens, s
     return json_object_getn(state->truths, tokens->items[at].at, (size_t)tokens->items[at].length);
 }
 
-// It knows `NAME` and `defined(NAME)`, and those joined by `||`.
+// It knows `NAME` and `defined(NAME)`, their negations, and those joined by `||`.
 static truth evaluate(const resolver *state, const vet_tokens *tokens, size_t at) {
     enum { DEFINED_TOKENS = 4, OR_TOKENS = 2 };
+    bool negated = vet_token_is(tokens, at, "!");
+    at += negated;
     bool asks_defined = vet_token_is(tokens, at, "defined");
     size_t name = asks_defined ? at + 2 : at;
     size_t end = asks_defined ? at + DEFINED_TOKENS : at + 1;
@@ -34,6 +36,8 @@ static truth evaluate(const resolver *state, const vet_tokens *tokens, size_t at
         return IS_UNKNOWN;
     const json_t *known = truth_at(state, tokens, name);
     truth first = asks_defined ? known != NULL : (truth)json_integer_value(known);
+    if (negated && first != IS_UNKNOWN)
+        first = first == IS_TRUE ? IS_FALSE : IS_TRUE;
     if (end >= tokens->count)
         return first;
     if (!vet_token_is(tokens, end, "|") || !vet_token_is(tokens, end + 1, "|"))

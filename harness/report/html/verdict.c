@@ -64,7 +64,8 @@ static const char *tone_of(const facts *all) {
         return "bad";
     bool gaps = all->incomplete || all->results.passed == 0 || all->healthy < all->cards;
     bool doubts = all->results.unchecked || all->results.flaky || all->warnings;
-    bool may_be_slower = all->undecided || all->slowdowns;
+    // `health` has judged its own speeds, of which it makes too few runs for a comparison.
+    bool may_be_slower = (all->undecided && !all->cards) || all->slowdowns;
     return gaps || all->unread || doubts || may_be_slower ? "doubtful" : "good";
 }
 
