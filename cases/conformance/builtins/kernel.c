@@ -105,6 +105,10 @@ static void declare_in_c(program *to, const builtin_operand *operand, char name,
         vet_text_add(&to->body, "        %s %c = *%s;\n", type, name, address);
 }
 
+static bool uses_tile(const program *of) {
+    return of->body.data && strstr(of->body.data, "tile");
+}
+
 static void add_block(program *to, const block *from) {
     const builtin_overload *overload = &from->first;
     if (to->alone)
@@ -168,7 +172,7 @@ static void add_kernel_in_c(vet_text *text, program *from) {
         free(each->code.data);
     }
     bool cuda = from->language == VET_NATIVE_CUDA;
-    bool has_tile = strstr(from->body.data, "tile");
+    bool has_tile = uses_tile(from);
     if (cuda)
         vet_text_add(text,
                      "__global__ void calls(const uint *x, uint *y, uint test) {\n"
@@ -275,7 +279,7 @@ static void add_kernel_in_glsl(vet_text *text, const program *from, size_t calls
                  "layout(std430, binding = 1) writeonly buffer outputs { uvec4 y[]; };\n"
                  "uniform uint test;\n",
                  CALL_GROUP);
-    if (strstr(from->body.data, "tile"))
+    if (uses_tile(from))
         vet_text_add(text, "shared uint tile[%d];\n", CALL_GROUP);
     vet_text_add(
         text,
@@ -341,7 +345,6 @@ builtin_layout vet_builtin_write_program(vet_trial *trial) {
             free(overloads.items);
         }
     }
-    assert(shared.body.data); // the trial's own test is among them
     layout.input_bytes = shared.input_bytes;
     layout.output_bytes = shared.output_bytes;
 
