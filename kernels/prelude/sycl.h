@@ -69,7 +69,9 @@ inline uvec4 subgroupBallot(bool x) {
     return words;
 }
 template <class T> inline T subgroupShuffle(T x, uint lane) { return sycl::select_from_group(vet_subgroup(), x, lane); }
-template <class T> inline T subgroupShuffleXor(T x, uint mask) { return sycl::permute_group_by_xor(vet_subgroup(), x, mask); }
+template <class T> inline T subgroupShuffleXor(T x, uint mask) {
+    return sycl::permute_group_by_xor(vet_subgroup(), x, mask);
+}
 template <class T> inline T subgroupBroadcastFirst(T x) { return sycl::group_broadcast(vet_subgroup(), x); }
 #define VET_COLLECTIVE(name, from, join)                                                           \
     template <class T> inline T name(T x) { return sycl::from(vet_subgroup(), x, sycl::join<T>()); }
